@@ -1,0 +1,22 @@
+import js from "@eslint/js";
+import { defineConfig } from "eslint/config";
+import ts from "typescript-eslint";
+
+const source = ["packages/*/src/**/*.ts", "tools/examples/*/src/**/*.ts"];
+
+export default defineConfig(
+  { ignores: ["**/dist/", "**/.turbo/", "coverage/"] },
+  js.configs.recommended,
+  ts.configs.recommended,
+  // Node's globals are checked by running the code; source files have the type checker.
+  { rules: { "no-undef": "off", eqeqeq: "error" } },
+  {
+    files: source,
+    extends: [ts.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true, allowBoolean: true }],
+      "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
+    },
+  },
+);

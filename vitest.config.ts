@@ -1,0 +1,29 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  ssr: { resolve: { conditions: ["@rocketmq-ts/source", "node"] } },
+  test: {
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: "unit",
+          include: ["packages/*/test/**/*.test.ts", "tools/{e2e,examples,faults}/**/*.test.ts"],
+          testTimeout: 60_000,
+          hookTimeout: 60_000,
+          expect: { poll: { timeout: 20_000, interval: 10 } },
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: "interop",
+          include: ["tools/interop/**/*.test.ts"],
+          testTimeout: 180_000,
+          hookTimeout: 600_000,
+          expect: { poll: { timeout: 60_000, interval: 50 } },
+        },
+      },
+    ],
+  },
+});
