@@ -1,0 +1,27 @@
+export { formatAddress, normalizeHost, parseAddress, type HostAndPort } from "./address.ts";
+export { quote, RemotingError, RequestError, toError, type RemotingErrorCode } from "./errors.ts";
+export {
+  defineRequest,
+  RequestDefinition,
+  type BodyCodec,
+  type Reply,
+  type ReplyInput,
+  type Request,
+  type RequestInput,
+  type RequestSpec,
+  type SpecOf,
+} from "./request/definition.ts";
+export { field, Field, HeaderCodec, type Fields, type HeaderInput, type HeaderOf } from "./request/field.ts";
+export {
+  DEFAULT_VERSION,
+  LanguageCode,
+  languageName,
+  MAX_FRAME_BYTES,
+  RemotingCommandType,
+  RemotingSysResponseCode,
+  SerializeType,
+  type LanguageName,
+} from "./wire/codes.ts";
+export { RemotingCommand } from "./wire/command.ts";
+export { FrameDecoder } from "./wire/decoder.ts";
+export type { ExtFields } from "./wire/header.ts";
