@@ -25,3 +25,13 @@ export {
 export { RemotingCommand } from "./wire/command.ts";
 export { FrameDecoder } from "./wire/decoder.ts";
 export type { ExtFields } from "./wire/header.ts";
+export { onAbort } from "./abort.ts";
+export { Queue } from "./queue.ts";
+export { RemotingClient, type ClientTlsOptions, type RemotingClientOptions } from "./client.ts";
+export { RemotingServer, type Listening, type ListenOptions, type RemotingServerOptions } from "./server.ts";
+export type { ChannelEventListener, Connection } from "./connection/connection.ts";
+export type { InvokeCallback, RemotingEndpoint } from "./endpoint/endpoint.ts";
+export type { HookContext, RPCHook } from "./endpoint/hooks.ts";
+export type { CallOptions, CloseOptions, EndpointOptions } from "./endpoint/options.ts";
+export type { Processor, ProcessorLimits, RequestContext, RequestProcessor } from "./endpoint/processor.ts";
+export type { ServerTlsOptions } from "./endpoint/tls-gate.ts";

@@ -64,7 +64,7 @@ export interface Reply<S extends RequestSpec> {
 export type SpecOf<D> = D extends RequestDefinition<infer S> ? S : never;
 
 interface LooseParts {
-  header?: object;
+  header?: Record<string, unknown>;
   body?: unknown;
   code?: number;
   remark?: string;

@@ -83,7 +83,7 @@ export const field = {
   ),
   oneOf<const T extends string>(...names: readonly T[]): Field<T> {
     const known = (text: string) => names.find((name) => name === text);
-    return new Field({ expected: `one of ${names.join(", ")}`, parse: known, format: known }, "required");
+    return new Field<T>({ expected: `one of ${names.join(", ")}`, parse: known, format: known }, "required");
   },
 };
 

@@ -1,0 +1,65 @@
+import { connect, isIP } from "node:net";
+import { connect as connectTls, type ConnectionOptions } from "node:tls";
+import { parseAddress } from "./address.ts";
+import type { Connection } from "./connection/connection.ts";
+import { SocketConnection } from "./connection/socket-connection.ts";
+import { RemotingEndpoint } from "./endpoint/endpoint.ts";
+import { wholeNumber, type EndpointOptions } from "./endpoint/options.ts";
+
+/** Node's TLS options: `ca` to trust a private authority, `cert` and `key` for mutual TLS. */
+export type ClientTlsOptions = Omit<ConnectionOptions, "host" | "port" | "path" | "socket">;
+
+export interface RemotingClientOptions extends EndpointOptions {
+  /** Covers the name lookup, TCP and the TLS handshake. Default 3,000. */
+  connectTimeoutMs?: number;
+  /** Turns TLS on. Certificates are verified unless `rejectUnauthorized` is false. */
+  tls?: boolean | ClientTlsOptions;
+}
+
+/** Calls servers by `host:port`. It keeps one connection to each, and dials again on the next call after one is lost. */
+export class RemotingClient extends RemotingEndpoint<string> {
+  readonly #byAddress = new Map<string, SocketConnection>();
+  readonly #connectTimeoutMs: number;
+  readonly #tls: ClientTlsOptions | undefined;
+
+  constructor(options: RemotingClientOptions = {}) {
+    super(options, "client");
+    this.#connectTimeoutMs = wholeNumber("connectTimeoutMs", options.connectTimeoutMs ?? 3000, 1);
+    this.#tls = options.tls === true ? {} : options.tls || undefined;
+  }
+
+  /** The connection to `address`, if one is open or opening. */
+  connection(address: string): Connection | undefined {
+    const connection = this.#byAddress.get(address);
+    return connection?.closed ? undefined : connection;
+  }
+
+  protected override connectionTo(address: string): SocketConnection {
+    const connection = this.#byAddress.get(address);
+    return connection && !connection.closed ? connection : this.#dial(address);
+  }
+
+  #dial(address: string): SocketConnection {
+    const { host, port } = parseAddress(address);
+    const socket = this.#tls
+      ? connectTls({ servername: isIP(host) ? undefined : host, ...this.#tls, host, port })
+      : connect({ host, port });
+    const connection = new SocketConnection(socket, this.host, address);
+    const timer = setTimeout(
+      () => connection.destroy(new Error(`no answer in ${this.#connectTimeoutMs} ms`)),
+      this.#connectTimeoutMs,
+    );
+    socket.once("connect", () => (connection.remotePort = port));
+    socket.once(this.#tls ? "secureConnect" : "connect", () => {
+      clearTimeout(timer);
+      connection.open();
+    });
+    connection.onClose(() => {
+      clearTimeout(timer);
+      if (this.#byAddress.get(address) === connection) this.#byAddress.delete(address);
+    });
+    this.#byAddress.set(address, connection);
+    this.adopt(connection);
+    return connection;
+  }
+}

@@ -1,0 +1,295 @@
+import type { Socket } from "node:net";
+import { TLSSocket } from "node:tls";
+import { formatAddress, normalizeHost } from "../address.ts";
+import { RemotingError, toError, type RemotingErrorCode } from "../errors.ts";
+import type { RemotingCommand } from "../wire/command.ts";
+import { FrameDecoder } from "../wire/decoder.ts";
+import { Frame } from "../wire/frame.ts";
+import { CallTable, type Call, type Settle } from "./calls.ts";
+import type { Connection } from "./connection.ts";
+import { Outbox } from "./outbox.ts";
+
+/** Past this much unwritten output a connection is congested, and a server takes no more requests from it. */
+const CONGESTED_BYTES = 1024 * 1024;
+/** Silence for this long, on top of timeouts, is worth failing the calls that still wait. */
+const DEAD_SILENCE_MS = 3000;
+
+/** What a connection needs from its endpoint. */
+export interface ConnectionHost {
+  readonly maxFrameBytes: number;
+  readonly maxUnwrittenBytes: number;
+  /** A client never stops reading for its own output: two ends that both did could wait for each other for ever. */
+  readonly pausesWhenCongested: boolean;
+  opened(connection: SocketConnection): void;
+  request(connection: SocketConnection, request: RemotingCommand): void;
+  /** The memory that the connection holds has changed by `deltaBytes`. */
+  buffered(deltaBytes: number): void;
+  closed(connection: SocketConnection, reason: Error | undefined): void;
+}
+
+export class SocketConnection implements Connection {
+  readonly remoteAddress: string;
+  remoteHost = "";
+  remotePort = 0;
+  readonly secure: boolean;
+  opened = false;
+  closed = false;
+  /** Half-read frames and unwritten output. */
+  bufferedBytes = 0;
+
+  readonly #socket: Socket;
+  readonly #host: ConnectionHost;
+  readonly #decoder: FrameDecoder;
+  readonly #outbox: Outbox;
+  readonly #calls = new CallTable((calls) => this.#expire(calls));
+  readonly #closeListeners = new Set<() => void>();
+  #holds = 0;
+  #paused = false;
+  #dispatching = false;
+  #lastReadMs = performance.now();
+  #lastWriteMs = this.#lastReadMs;
+  /** When a whole frame last came out, or when bytes came to an empty decoder. */
+  #lastFrameMs = this.#lastReadMs;
+  #outputSinceMs = this.#lastReadMs;
+  #firstSilentTimeoutMs = Infinity;
+
+  /** The endpoint calls `open` once the socket is ready. Calls may be made before that. */
+  constructor(socket: Socket, host: ConnectionHost, dialled?: string) {
+    this.#socket = socket;
+    this.#host = host;
+    this.#decoder = new FrameDecoder(host);
+    this.#outbox = new Outbox(socket, () => this.#wrote());
+    this.secure = socket instanceof TLSSocket;
+    this.remoteAddress =
+      dialled ?? formatAddress({ host: normalizeHost(socket.remoteAddress ?? ""), port: socket.remotePort ?? 0 });
+    socket.on("error", (error) => this.destroy(error));
+    socket.on("close", () => this.destroy());
+  }
+
+  get congested(): boolean {
+    return this.#outbox.unwrittenBytes > CONGESTED_BYTES;
+  }
+
+  get pendingCalls(): number {
+    return this.#calls.size;
+  }
+
+  get unwrittenBytes(): number {
+    return this.#outbox.unwrittenBytes;
+  }
+
+  /** When bytes last moved either way. */
+  get lastActiveMs(): number {
+    return Math.max(this.#lastReadMs, this.#lastWriteMs);
+  }
+
+  /** Since when a frame has been half read, or output has not moved. Infinity if neither is so. */
+  get stuckSinceMs(): number {
+    return Math.min(
+      this.#decoder.bufferedBytes > 0 || this.#holds > 0 ? this.#lastFrameMs : Infinity,
+      this.#outbox.blocked ? Math.max(this.#lastWriteMs, this.#outputSinceMs) : Infinity,
+    );
+  }
+
+  open(): void {
+    if (this.closed) return;
+    this.opened = true;
+    this.remoteHost = normalizeHost(this.#socket.remoteAddress ?? "");
+    this.remotePort = this.#socket.remotePort ?? 0;
+    this.#socket.setNoDelay(true);
+    this.#socket.on("data", (chunk: Buffer) => this.#read(chunk)).resume();
+    this.#host.opened(this);
+    this.#outbox.open();
+  }
+
+  onClose(listener: () => void): () => void {
+    const once = () => listener();
+    this.#closeListeners.add(once);
+    if (this.closed) queueMicrotask(() => this.#notifyClosed());
+    return () => this.#closeListeners.delete(once);
+  }
+
+  holdReading(): () => void {
+    let held = true;
+    this.#holds++;
+    return () => {
+      if (!held) return;
+      held = false;
+      this.#holds--;
+      // The holder may be in the middle of its own bookkeeping, so requests resume on a clean stack.
+      queueMicrotask(() => this.#dispatch());
+    };
+  }
+
+  /** Sends a request. Throws if it cannot be queued; otherwise `settle` is called once, and never during this call. */
+  call(request: RemotingCommand, timeoutMs: number, signal: AbortSignal | undefined, settle: Settle): void {
+    if (this.closed) throw this.#failure("CONNECTION_LOST", `The connection to ${this.remoteAddress} is closed`);
+    const opaque = (request.opaque = this.#calls.nextOpaque());
+    const frame = new Frame(request);
+    if (this.#outbox.unwrittenBytes > this.#host.maxUnwrittenBytes) {
+      throw this.#failure(
+        "OVERLOADED",
+        `Over ${this.#host.maxUnwrittenBytes} bytes wait to be written to ${this.remoteAddress}`,
+      );
+    }
+    const startMs = performance.now();
+    const onFlushed = request.isOnewayRPC() ? () => this.#calls.take(opaque)?.settle(undefined) : undefined;
+    const deadlineMs = startMs + timeoutMs;
+    const call: Call = {
+      frame,
+      written: false,
+      onFlushed,
+      opaque,
+      code: request.code,
+      startMs,
+      deadlineMs,
+      settle,
+      unwatch: undefined,
+    };
+    this.#calls.add(call, signal, this.#abort);
+    if (!this.#outbox.blocked) this.#outputSinceMs = startMs;
+    this.#outbox.add(call);
+  }
+
+  /** Throws `FRAME_TOO_LARGE`. A reply to a peer that has gone is dropped. */
+  reply(response: RemotingCommand): void {
+    if (this.closed) return;
+    if (this.#outbox.unwrittenBytes === 0) this.#outputSinceMs = performance.now();
+    this.#outbox.add({ frame: new Frame(response), written: false });
+    if (!this.congested) return;
+    if (this.#outbox.unwrittenBytes <= this.#host.maxUnwrittenBytes) this.#account();
+    else this.destroy(this.#failure("OVERLOADED", `${this.remoteAddress} does not read its replies`));
+  }
+
+  /** Says goodbye after what is written. The connection closes when the peer does likewise. */
+  end(): void {
+    this.#outbox.flush();
+    this.#socket.end();
+  }
+
+  destroy(reason?: Error): void {
+    if (this.closed) return;
+    this.closed = true;
+    this.#socket.destroy();
+    this.#outbox.discard();
+    this.#account();
+    const calls = this.#calls.takeAll();
+    this.#host.closed(this, reason);
+    this.#notifyClosed();
+    const [code, message] = this.#explain(reason);
+    for (const call of calls) call.settle(this.#failure(code, message, call.written, reason));
+  }
+
+  #explain(reason: Error | undefined): [RemotingErrorCode, string] {
+    if (reason instanceof RemotingError && reason.code === "CLOSED") return ["CLOSED", reason.message];
+    const why = reason ? `: ${describe(reason)}` : "";
+    if (this.opened) return ["CONNECTION_LOST", `The connection to ${this.remoteAddress} closed${why}`];
+    // The socket has a peer only once TCP is up, so the rest of connecting is the handshake.
+    if (this.secure && this.remotePort !== 0)
+      return ["TLS_FAILED", `The TLS handshake with ${this.remoteAddress} failed${why}`];
+    return ["CONNECT_FAILED", `Cannot connect to ${this.remoteAddress}${why}`];
+  }
+
+  #notifyClosed(): void {
+    for (const listener of this.#closeListeners) {
+      this.#closeListeners.delete(listener);
+      listener();
+    }
+  }
+
+  #read(chunk: Buffer): void {
+    this.#lastReadMs = performance.now();
+    this.#firstSilentTimeoutMs = Infinity;
+    if (this.#decoder.bufferedBytes === 0) this.#lastFrameMs = this.#lastReadMs;
+    this.#decoder.push(chunk);
+    this.#dispatch();
+  }
+
+  #wrote(): void {
+    this.#lastWriteMs = performance.now();
+    if (this.#paused) this.#dispatch();
+    else if (this.bufferedBytes > 0) this.#account();
+  }
+
+  #dispatch(): void {
+    if (this.#dispatching) return;
+    this.#dispatching = true;
+    let frames = 0;
+    try {
+      for (let command; !this.#mustPause() && (command = this.#decoder.next()); frames++) {
+        if (!command.isResponseType()) this.#host.request(this, command);
+        else this.#calls.take(command.opaque)?.settle(undefined, command);
+      }
+    } catch (error) {
+      this.destroy(toError(error));
+    }
+    this.#dispatching = false;
+    if (frames > 0) this.#lastFrameMs = this.#paused ? performance.now() : this.#lastReadMs;
+    if (this.#paused !== this.#mustPause()) {
+      this.#paused = !this.#paused;
+      if (this.#paused) this.#socket.pause();
+      else this.#socket.resume();
+    }
+    this.#account();
+  }
+
+  #mustPause(): boolean {
+    return this.closed || this.#holds > 0 || (this.#host.pausesWhenCongested && this.congested);
+  }
+
+  #account(): void {
+    const before = this.bufferedBytes;
+    this.bufferedBytes = this.closed ? 0 : this.#decoder.bufferedBytes + this.#outbox.unwrittenBytes;
+    if (this.bufferedBytes !== before) this.#host.buffered(this.bufferedBytes - before);
+  }
+
+  readonly #abort = (call: Call, signal: AbortSignal) => {
+    this.#calls.take(call.opaque);
+    this.#outbox.withdraw(call);
+    call.settle(
+      this.#failure(
+        "ABORTED",
+        `Request ${call.code} to ${this.remoteAddress} was aborted`,
+        call.written,
+        signal.reason,
+      ),
+    );
+  };
+
+  #expire(calls: Call[]): void {
+    for (const call of calls) this.#outbox.withdraw(call);
+    if (calls.some((call) => this.#looksDead(call)))
+      this.destroy(this.#failure("TIMEOUT", "the peer has stopped answering"));
+    for (const { code, startMs, deadlineMs, written, settle } of calls) {
+      const stage = !this.opened ? "while connecting" : written ? "with no reply" : "before it could be written";
+      const message = `Request ${code} to ${this.remoteAddress} timed out after ${Math.round(deadlineMs - startMs)} ms, ${stage}`;
+      settle(this.#failure("TIMEOUT", message, written));
+    }
+  }
+
+  /**
+   * A path that drops bytes without closing would otherwise be kept until TCP gives up. One timeout proves nothing,
+   * since a processor may be slow. A socket that takes no output does, and so does a later call that also meets silence.
+   */
+  #looksDead(call: Call): boolean {
+    if (!this.opened || this.#lastReadMs > call.startMs) return false;
+    const nowMs = performance.now();
+    const repeated = call.startMs >= this.#firstSilentTimeoutMs;
+    this.#firstSilentTimeoutMs = Math.min(this.#firstSilentTimeoutMs, nowMs);
+    return (
+      (repeated || this.#outbox.blocked) &&
+      (this.#calls.size === 0 || nowMs - this.#firstSilentTimeoutMs >= DEAD_SILENCE_MS)
+    );
+  }
+
+  #failure(code: RemotingErrorCode, message: string, written = false, cause?: unknown): RemotingError {
+    return new RemotingError(code, message, { address: this.remoteAddress, written, cause });
+  }
+}
+
+/** Dialling a name with several addresses fails with an `AggregateError` that has no message of its own. */
+function describe(error: Error): string {
+  return error instanceof AggregateError
+    ? error.errors.map((each) => toError(each).message).join(", ")
+    : error.message.trim();
+}

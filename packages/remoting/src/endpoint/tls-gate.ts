@@ -1,0 +1,65 @@
+import type { Socket } from "node:net";
+import { createServer, type SecureContextOptions, type Server } from "node:tls";
+import { RemotingError, toError } from "../errors.ts";
+
+/** Node's `key`, `cert`, `ca` and the like, with Apache's modes. */
+export interface ServerTlsOptions extends SecureContextOptions {
+  /** `permissive`, the default, serves TLS and plain peers on one port. `enforcing` serves only TLS, `disabled` none. */
+  mode?: "disabled" | "permissive" | "enforcing";
+  /**
+   * Mutual TLS: whether a peer must show a certificate that `ca` signed. One that is shown must be valid.
+   * With `require` the mode defaults to `enforcing`, since plain peers would get round the check.
+   */
+  clientAuth?: "none" | "optional" | "require";
+}
+
+/** The first byte of a TLS handshake. No frame starts with it, as its length would be over the limit. */
+const TLS_HANDSHAKE = 0x16;
+const HANDSHAKE_TIMEOUT_MS = 10_000;
+
+/** Sorts the sockets of one port into TLS and plain by their first byte, and hands on those that the mode admits. */
+export class TlsGate {
+  readonly #server: Server;
+  readonly #enforcing: boolean;
+  readonly #admit: (socket: Socket) => void;
+  readonly #idleTimeoutMs: number;
+
+  constructor(options: ServerTlsOptions, idleTimeoutMs: number, admit: (socket: Socket) => void) {
+    const { clientAuth = "none", mode = clientAuth === "require" ? "enforcing" : "permissive", ...context } = options;
+    if (!context.pfx && !(context.key && context.cert))
+      throw new RemotingError("TLS_FAILED", "TLS needs a key and a certificate");
+    if (clientAuth !== "none" && !context.ca)
+      throw new RemotingError("TLS_FAILED", "Mutual TLS needs the certificate of the clients' authority");
+    this.#enforcing = mode === "enforcing";
+    this.#admit = admit;
+    this.#idleTimeoutMs = idleTimeoutMs;
+    try {
+      this.#server = createServer({
+        ...context,
+        requestCert: clientAuth !== "none",
+        rejectUnauthorized: clientAuth === "require",
+        handshakeTimeout: HANDSHAKE_TIMEOUT_MS,
+      });
+    } catch (cause) {
+      throw new RemotingError("TLS_FAILED", `Cannot use the TLS key and certificate: ${toError(cause).message}`, {
+        cause,
+      });
+    }
+    this.#server.on("tlsClientError", (_error, socket) => socket.destroy());
+    this.#server.on("secureConnection", (socket) => {
+      if (socket.getPeerX509Certificate() && !socket.authorized) socket.destroy();
+      else admit(socket);
+    });
+  }
+
+  take(socket: Socket): void {
+    const drop = () => socket.destroy();
+    socket.on("error", drop).setTimeout(this.#enforcing ? HANDSHAKE_TIMEOUT_MS : this.#idleTimeoutMs, drop);
+    socket.once("data", (first: Buffer) => {
+      socket.setTimeout(0).pause().unshift(first);
+      if (first[0] === TLS_HANDSHAKE) this.#server.emit("connection", socket);
+      else if (this.#enforcing) drop();
+      else this.#admit(socket);
+    });
+  }
+}

@@ -1,0 +1,117 @@
+import { once } from "node:events";
+import { createServer, type AddressInfo, type Server, type Socket } from "node:net";
+import { formatAddress } from "./address.ts";
+import type { Connection } from "./connection/connection.ts";
+import { SocketConnection } from "./connection/socket-connection.ts";
+import { RemotingEndpoint } from "./endpoint/endpoint.ts";
+import { wholeNumber, type EndpointOptions } from "./endpoint/options.ts";
+import { TlsGate, type ServerTlsOptions } from "./endpoint/tls-gate.ts";
+import { RemotingError } from "./errors.ts";
+
+export interface RemotingServerOptions extends EndpointOptions {
+  tls?: ServerTlsOptions;
+  /** Further connections are closed at once. Default 16,384. */
+  maxConnections?: number;
+  /** Half-read frames and unwritten output of all connections. Past it, the one that holds most is closed. Default 128 MiB. */
+  maxBufferedBytes?: number;
+}
+
+export interface ListenOptions {
+  /** Default 0, which takes a free port. */
+  port?: number;
+  /** Default 127.0.0.1. */
+  host?: string;
+}
+
+export interface Listening {
+  readonly host: string;
+  readonly port: number;
+  /** `host:port`, as a client takes it. */
+  readonly address: string;
+}
+
+/** Accepts connections. It can also call its peers, by the `Connection` that a processor or listener was given. */
+export class RemotingServer extends RemotingEndpoint<Connection> {
+  readonly #listeners = new Set<Server>();
+  /** Every accepted socket, also those that are not yet known to be TLS or plain. */
+  readonly #sockets = new Set<Socket>();
+  readonly #gate: TlsGate | undefined;
+  readonly #maxConnections: number;
+  readonly #maxBufferedBytes: number;
+  #bufferedBytes = 0;
+  #accepting = true;
+
+  constructor(options: RemotingServerOptions = {}) {
+    super(options, "server");
+    this.#maxConnections = wholeNumber("maxConnections", options.maxConnections ?? 16_384, 1);
+    this.#maxBufferedBytes = wholeNumber("maxBufferedBytes", options.maxBufferedBytes ?? 128 * 2 ** 20, 1);
+    if (options.tls && options.tls.mode !== "disabled") {
+      this.#gate = new TlsGate(options.tls, options.idleTimeoutMs ?? 120_000, (socket) => this.#admit(socket));
+    }
+  }
+
+  /** Half-read frames and unwritten output of all connections. */
+  get bufferedBytes(): number {
+    return this.#bufferedBytes;
+  }
+
+  /** Starts listening. Call it again to serve a further port with the same processors and limits. */
+  async listen({ port = 0, host = "127.0.0.1" }: ListenOptions = {}): Promise<Listening> {
+    const listener = createServer((socket) => this.#accept(socket));
+    try {
+      await once(listener.listen({ port, host, backlog: 4096 }), "listening");
+    } catch (cause) {
+      const address = formatAddress({ host, port });
+      const { code, message } = cause as NodeJS.ErrnoException;
+      const why = code === "EADDRINUSE" ? "the port is in use" : message;
+      throw new RemotingError("LISTEN_FAILED", `Cannot listen on ${address}: ${why}`, { address, cause });
+    }
+    if (!this.#accepting) {
+      listener.close();
+      throw new RemotingError("CLOSED", "This server is closed");
+    }
+    this.#listeners.add(listener.on("error", (error) => this.report(error)));
+    const bound = listener.address() as AddressInfo;
+    return { host: bound.address, port: bound.port, address: formatAddress({ host: bound.address, port: bound.port }) };
+  }
+
+  override destroy(): void {
+    super.destroy();
+    for (const socket of this.#sockets) socket.destroy();
+  }
+
+  protected override connectionTo(connection: Connection): SocketConnection {
+    if (connection instanceof SocketConnection) return connection;
+    throw new TypeError("A server calls a peer by its Connection");
+  }
+
+  protected override stopAccepting(): void {
+    this.#accepting = false;
+    for (const listener of this.#listeners) listener.close();
+    this.#listeners.clear();
+  }
+
+  protected override onBuffered(deltaBytes: number): void {
+    this.#bufferedBytes += deltaBytes;
+    if (deltaBytes < 0 || this.#bufferedBytes <= this.#maxBufferedBytes) return;
+    const largest = [...this.socketConnections].reduce((most, each) =>
+      each.bufferedBytes > most.bufferedBytes ? each : most,
+    );
+    const message = `Connections buffer over ${this.#maxBufferedBytes} bytes, and ${largest.remoteAddress} holds the most`;
+    largest.destroy(new RemotingError("OVERLOADED", message, { address: largest.remoteAddress }));
+  }
+
+  #accept(socket: Socket): void {
+    if (this.#sockets.size >= this.#maxConnections) return void socket.destroy();
+    this.#sockets.add(socket.once("close", () => this.#sockets.delete(socket)));
+    if (this.#gate) this.#gate.take(socket);
+    else this.#admit(socket);
+  }
+
+  #admit(socket: Socket): void {
+    if (!this.#accepting) return void socket.destroy();
+    const connection = new SocketConnection(socket, this.host);
+    this.adopt(connection);
+    connection.open();
+  }
+}
