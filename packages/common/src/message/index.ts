@@ -1,1 +1,70 @@
-export {};
+export { batchEntrySize, decodeBatch, encodeBatch, type BatchEntry, type BatchEntryInput } from "./batch.ts";
+export { readInt64, writeInt64 } from "./bytes.ts";
+export {
+  compressBody,
+  COMPRESSION_THRESHOLD_BYTES,
+  compressionFlag,
+  decompressBody,
+  isCompressed,
+  MAX_DECOMPRESSED_BYTES,
+  type Compression,
+} from "./compression/body.ts";
+export { DEFAULT_DELAY_LEVELS, DEFAULT_DELAY_LEVELS_MS, parseDelayLevels } from "./delay-levels.ts";
+export { MessageError, type MessageErrorCode } from "./errors.ts";
+export { goHash, javaHash, maskedCrc32, queueIndexOfHash } from "./hashes.ts";
+export { decodeHost, encodeHost } from "./host.ts";
+export { createOffsetId, createUniqueKeyGenerator, offsetIdsOf, parseOffsetId, type UniqueKeyOptions } from "./ids.ts";
+export {
+  deadLetterTopic,
+  DLQ_PREFIX,
+  groupOfTopic,
+  isDeadLetterTopic,
+  isForbiddenTopic,
+  isRetryTopic,
+  isSystemTopic,
+  MAX_CONSUMER_GROUP_LENGTH,
+  MAX_GROUP_LENGTH,
+  MAX_TOPIC_LENGTH,
+  replyTopic,
+  RETRY_PREFIX,
+  retryTopic,
+  SystemTopic,
+  validateConsumerGroup,
+  validateGroup,
+  validateTopic,
+  withNamespace,
+  withoutNamespace,
+} from "./names.ts";
+export { isInheritable, isReadable, isWritable, Perm } from "./perm.ts";
+export {
+  checkPropertiesSize,
+  decodeProperties,
+  editProperties,
+  encodeProperties,
+  encodeProperty,
+  findProperty,
+  MAX_PROPERTIES_BYTES,
+} from "./properties.ts";
+export { isSystemProperty, Property, splitKeys } from "./property-names.ts";
+export { decodeRecallHandle, encodeRecallHandle, type RecallHandle } from "./recall-handle.ts";
+export {
+  MIN_RECORD_BYTES,
+  patchRecordPhysicalOffset,
+  patchRecordQueueId,
+  patchRecordQueueOffset,
+  patchRecordStoreTimestamp,
+  readRecordPhysicalOffset,
+  readRecordProperties,
+  readRecordProperty,
+  readRecordQueueId,
+  readRecordQueueOffset,
+  readRecordSize,
+  readRecordStoreTimestamp,
+  readRecordTopic,
+  RECORD_MAGIC_V1,
+  RECORD_MAGIC_V2,
+} from "./record-layout.ts";
+export { encodeRecord, recordSize, writeRecord, type RecordInput } from "./record-writer.ts";
+export { decodeRecord, decodeRecords, type MessageRecord } from "./record.ts";
+export { SysFlag } from "./sys-flag.ts";
+export { javaTrim, parseTagExpression } from "./tags.ts";

@@ -1,0 +1,64 @@
+import { toError } from "@rocketmq-ts/remoting";
+import { MessageError } from "../errors.ts";
+import { SysFlag } from "../sys-flag.ts";
+import type { Codec } from "./codec.ts";
+import { zlib } from "./zlib.ts";
+
+export type Compression = "zlib" | "lz4" | "zstd";
+
+/** Java's producers compress bodies of this size or more. */
+export const COMPRESSION_THRESHOLD_BYTES = 4096;
+
+/** Sixteen times the largest body that Apache's producers send by default. */
+export const MAX_DECOMPRESSED_BYTES = 64 * 1024 * 1024;
+
+/** Loads on first use. Kept, because even a repeated `import()` costs more than a small body does. */
+function lazily(load: () => Promise<Codec>): () => Promise<Codec> {
+  let codec: Promise<Codec> | undefined;
+  return () => (codec ??= load());
+}
+
+const CODECS: Record<Compression, { flag: number; load: () => Codec | Promise<Codec> }> = {
+  zlib: { flag: SysFlag.COMPRESSION_ZLIB, load: () => zlib },
+  lz4: { flag: SysFlag.COMPRESSION_LZ4, load: lazily(async () => (await import("./lz4.ts")).lz4) },
+  zstd: { flag: SysFlag.COMPRESSION_ZSTD, load: lazily(async () => (await import("./zstd.ts")).zstd) },
+};
+
+/** The `sysFlag` bits of a body compressed this way. */
+export function compressionFlag(compression: Compression): number {
+  return SysFlag.COMPRESSED | CODECS[compression].flag;
+}
+
+export function isCompressed(sysFlag: number): boolean {
+  return (sysFlag & SysFlag.COMPRESSED) !== 0;
+}
+
+function compressionOf(sysFlag: number): Compression {
+  const bits = sysFlag & SysFlag.COMPRESSION_MASK;
+  if (bits === 0 || bits === SysFlag.COMPRESSION_ZLIB) return "zlib";
+  if (bits === SysFlag.COMPRESSION_LZ4) return "lz4";
+  if (bits === SysFlag.COMPRESSION_ZSTD) return "zstd";
+  throw new MessageError("BAD_COMPRESSION", `The body is compressed with the unknown codec ${bits >> 8}`);
+}
+
+/** Consumers on 4.8.0 read only zlib. */
+export async function compressBody(body: Buffer, compression: Compression = "zlib"): Promise<Buffer> {
+  return (await CODECS[compression].load()).compress(body);
+}
+
+/** The body as its sender wrote it. Rejects with `TOO_LARGE` past `maxBytes`, or with `BAD_COMPRESSION`. */
+export async function decompressBody(
+  body: Buffer,
+  sysFlag: number,
+  maxBytes = MAX_DECOMPRESSED_BYTES,
+): Promise<Buffer> {
+  if (!isCompressed(sysFlag)) return body;
+  const compression = compressionOf(sysFlag);
+  try {
+    return await (await CODECS[compression].load()).decompress(body, maxBytes);
+  } catch (cause) {
+    if (cause instanceof MessageError) throw cause;
+    const reason = toError(cause).message;
+    throw new MessageError("BAD_COMPRESSION", `The ${compression} body cannot be decompressed: ${reason}`, { cause });
+  }
+}

@@ -1,0 +1,22 @@
+import { promisify } from "node:util";
+import { deflate, deflateSync, inflateSync } from "node:zlib";
+import { tooLarge, type Codec } from "./codec.ts";
+
+/** Java's default. */
+const level = 5;
+/** Below this, the trip to the thread pool costs more than it frees. */
+const OFF_THREAD_BYTES = 64 * 1024;
+
+const deflateOffThread = promisify(deflate);
+
+export const zlib: Codec = {
+  compress: (body) =>
+    body.length < OFF_THREAD_BYTES ? deflateSync(body, { level }) : deflateOffThread(body, { level }),
+  decompress(body, maxBytes) {
+    try {
+      return inflateSync(body, { maxOutputLength: maxBytes });
+    } catch (error) {
+      throw (error as NodeJS.ErrnoException).code === "ERR_BUFFER_TOO_LARGE" ? tooLarge(maxBytes) : error;
+    }
+  },
+};

@@ -1,0 +1,25 @@
+export type MessageErrorCode =
+  | "BAD_BATCH"
+  | "BAD_COMPRESSION"
+  | "BAD_DELAY_LEVELS"
+  | "BAD_FILTER"
+  | "BAD_HOST"
+  | "BAD_ID"
+  | "BAD_NAME"
+  | "BAD_PROPERTY"
+  | "BAD_RECORD"
+  /** A 64-bit integer that a `number` cannot hold exactly. */
+  | "OUT_OF_RANGE"
+  /** Properties, a topic or a decompressed body over their limit. */
+  | "TOO_LARGE";
+
+/** A message, or a part of one, that cannot be written or read. The text is fit to show to a user or a peer. */
+export class MessageError extends Error {
+  override readonly name = "MessageError";
+  readonly code: MessageErrorCode;
+
+  constructor(code: MessageErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}
