@@ -1,0 +1,168 @@
+import type { Clock, Logger, RecordInput } from "@rocketmq-ts/common";
+import type { Disk } from "./disk/disk.ts";
+import type { StoreError } from "./errors.ts";
+
+export type FlushDiskType = "SYNC_FLUSH" | "ASYNC_FLUSH";
+
+export interface StoreOptions {
+  /** The store's folder. It is made if need be. */
+  readonly directory: string;
+  /**
+   * What "stored" means. By default, synced to disk. With `ASYNC_FLUSH`, written to the operating system and synced
+   * within a second: that survives a killed process, but not a power cut.
+   */
+  readonly flushDiskType?: FlushDiskType | undefined;
+  /** A segment is sealed once it holds this much. A restart reads one segment. 64 MiB by default, 1 GiB at most. */
+  readonly segmentBytes?: number | undefined;
+  /** How much of the newest log is served from memory. 64 MiB by default. */
+  readonly tailCacheBytes?: number | undefined;
+  /** The `pendingBytes` at which the store reports pressure. 32 MiB by default. */
+  readonly pressureBytes?: number | undefined;
+  /** Gives store timestamps. */
+  readonly clock?: Pick<Clock, "now"> | undefined;
+  readonly disk?: Disk | undefined;
+  readonly logger?: Logger | undefined;
+}
+
+/** The store sets the offsets and the store timestamp. The bytes are copied before `append` returns. */
+export interface MessageInput extends Omit<RecordInput, "queueOffset" | "physicalOffset" | "storeTimestamp"> {
+  readonly topic: string;
+}
+
+/** The place that a message has taken. Tell nobody of it before `stored` resolves. */
+export interface Appended {
+  readonly queueOffset: number;
+  readonly physicalOffset: number;
+  readonly sizeBytes: number;
+  readonly storeTimestamp: number;
+  /**
+   * Resolves once the message is stored and readable. If it rejects, with `FAILED`, the message may or may not be
+   * there after a restart. One promise serves a whole write group, and it is safe to ignore.
+   */
+  readonly stored: Promise<void>;
+}
+
+export interface QueueBounds {
+  readonly topic: string;
+  readonly queueId: number;
+  readonly minOffset: number;
+  /** One past the last stored message. */
+  readonly maxOffset: number;
+}
+
+export interface ReadOptions {
+  /** 32 by default. */
+  readonly maxCount?: number | undefined;
+  /** The first record is returned even if it is larger. 4 MiB by default. */
+  readonly maxBytes?: number | undefined;
+  /** Only messages whose tag has one of these `javaHash` values. A message with no tag counts as 0. */
+  readonly tagCodes?: ReadonlySet<number> | undefined;
+  /** How many messages to look at, matching or not. By default 16,384, or `maxCount` if that is more. */
+  readonly maxScan?: number | undefined;
+}
+
+export interface ReadResult {
+  /** One record each, in Apache's layout and in queue order. They are shared with other readers: never change them. */
+  readonly records: Buffer[];
+  /** The sum of the records' sizes. */
+  readonly sizeBytes: number;
+  /** Where to go on: past what was returned or filtered out. The offset asked for, if that is out of bounds. */
+  readonly nextOffset: number;
+  readonly minOffset: number;
+  /** As of the end of the read. */
+  readonly maxOffset: number;
+}
+
+/**
+ * A named map that is kept in the log, for topics, groups and other state that fits in memory. A change shows at
+ * once; `Store.flush` waits for it to be stored. Values are plain JSON data (no `bigint`, no `Map`), and what `get`
+ * gives is a frozen copy, the same as after a restart.
+ */
+export interface Table<T> extends Iterable<[key: string, value: T]> {
+  readonly size: number;
+  get(key: string): T | undefined;
+  has(key: string): boolean;
+  keys(): Iterable<string>;
+  values(): Iterable<T>;
+  set(key: string, value: T): void;
+  /** Says whether the key was there. */
+  delete(key: string): boolean;
+}
+
+export interface ConsumerOffset {
+  readonly group: string;
+  readonly topic: string;
+  readonly queueId: number;
+  readonly offset: number;
+}
+
+export interface ConsumerOffsets {
+  get(group: string, topic: string, queueId: number): number | undefined;
+  /** Shows at once, and joins the next write group, within a second. `Store.flush` waits for it. It may go back. */
+  commit(group: string, topic: string, queueId: number, offset: number): void;
+  /** Every offset, or those of one group. */
+  list(group?: string): ConsumerOffset[];
+  /** Forgets a group's offsets, on one topic or on all. */
+  delete(group: string, topic?: string): void;
+}
+
+export interface StoreEvents {
+  /** Messages of this queue became readable. Once for each queue and write group. */
+  growth: [queue: QueueBounds];
+  /** `underPressure` changed. It clears with no help from the caller. */
+  pressure: [underPressure: boolean];
+  /** A write or a sync failed. The store takes no more changes, and can only be closed. */
+  failure: [error: StoreError];
+}
+
+/**
+ * The log and all that follows from it.
+ *
+ * Changes take their place in the log synchronously, in call order. **Those made with no `await` between them share a
+ * write group, which a crash keeps whole or drops whole.** That is how a decision and its effect are stored: append
+ * the message, then change the table. Only `offsets.commit` stands outside this rule.
+ *
+ * A change that throws has changed nothing. It throws a `MessageError` or a `RangeError` for bad input, and a
+ * `StoreError` if the store is `CLOSED`, `FAILED` or `OVERLOADED`. A read that meets damage rejects with `CORRUPT`.
+ */
+export interface Store extends AsyncDisposable {
+  /** A queue exists from its first message. Whether the topic is known or writable is for the caller to check. */
+  append(message: MessageInput): Appended;
+  /** Appends all or none. Messages of one queue get consecutive offsets. */
+  appendBatch(messages: readonly MessageInput[]): Appended[];
+  /** Resolves once every change so far is stored, offset commits included. */
+  flush(): Promise<void>;
+
+  /** Reads stored messages from `offset`. Outside `minOffset <= offset < maxOffset` there are none. */
+  read(topic: string, queueId: number, offset: number, options?: ReadOptions): Promise<ReadResult>;
+  /** The stored record that starts at this position. Undefined for any other number, and if its topic was deleted. */
+  readAt(physicalOffset: number): Promise<Buffer | undefined>;
+  /** The offset of the first message stored at or after this time, or `maxOffset` if there is none. */
+  offsetAtTime(topic: string, queueId: number, timestamp: number): Promise<number>;
+  /** 0 for a queue that has had no message. */
+  minOffset(topic: string, queueId: number): number;
+  /** One past the last stored message. 0 for a queue that has had none. */
+  maxOffset(topic: string, queueId: number): number;
+  /** Every queue that has had a message, or those of one topic. The bounds are live. */
+  queues(topic?: string): QueueBounds[];
+
+  /** The table of this name, such as `"topics"` or `"groups"`. It starts empty. */
+  table<T>(name: string): Table<T>;
+  readonly offsets: ConsumerOffsets;
+  /** Deletes a topic's queues and every group's offsets on it. Remove it from your table in the same write group. */
+  deleteTopic(topic: string): void;
+
+  /** The position of the log's first byte. */
+  readonly minPhysicalOffset: number;
+  /** The position up to which the log is stored. */
+  readonly maxPhysicalOffset: number;
+  /** Bytes that were appended and are not stored yet. Past 1 GiB, messages are refused as `OVERLOADED`. */
+  readonly pendingBytes: number;
+  /** Whether `pendingBytes` has reached `pressureBytes`. Stop taking sends while it has. */
+  readonly underPressure: boolean;
+
+  /** Gives a function that removes the listener. What a listener throws is logged. */
+  on<E extends keyof StoreEvents>(event: E, listener: (...args: StoreEvents[E]) => void): () => void;
+  /** Stores and syncs every change, then frees the folder. Rejects if that last write fails. Safe to call again. */
+  close(): Promise<void>;
+}

@@ -1,0 +1,57 @@
+import type { Disk, DiskFile } from "./disk.ts";
+
+const MAX_OPEN_FILES = 128;
+
+interface OpenFile {
+  readonly file: Promise<DiskFile>;
+  readers: number;
+  retired: boolean;
+}
+
+/** Reads from any number of files, keeping only the most recently used ones open. */
+export class FileReader {
+  readonly #disk: Disk;
+  /** Least recently used first. */
+  readonly #files = new Map<string, OpenFile>();
+  #closed = false;
+
+  constructor(disk: Disk) {
+    this.#disk = disk;
+  }
+
+  async read(path: string, offset: number, length: number): Promise<Buffer> {
+    const open = this.#files.get(path) ?? { file: this.#disk.open(path, "read"), readers: 0, retired: false };
+    open.readers++;
+    this.#files.delete(path);
+    this.#files.set(path, open);
+    const [oldest = path] = this.#files.keys();
+    if (this.#closed || this.#files.size > MAX_OPEN_FILES) void this.forget(oldest);
+    try {
+      return await (await open.file).read(offset, length);
+    } catch (error) {
+      if (this.#files.get(path) === open) void this.forget(path);
+      throw error;
+    } finally {
+      if (--open.readers === 0 && open.retired) await closeFile(open);
+    }
+  }
+
+  /** Call it when a file is replaced or removed. Reads under way finish first. */
+  async forget(path: string): Promise<void> {
+    const open = this.#files.get(path);
+    if (!open) return;
+    this.#files.delete(path);
+    open.retired = true;
+    if (open.readers === 0) await closeFile(open);
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await Promise.all([...this.#files.keys()].map((path) => this.forget(path)));
+  }
+}
+
+/** Nothing was written, so a failure to close loses nothing, and a failure to open has reached its reader. */
+function closeFile({ file }: OpenFile): Promise<void> {
+  return file.then((opened) => opened.close()).catch(() => undefined);
+}

@@ -1,0 +1,32 @@
+export type StoreErrorCode =
+  | "CLOSED"
+  /** Synced data is damaged or missing. */
+  | "CORRUPT"
+  /** A write or a sync failed, and the store has stopped. */
+  | "FAILED"
+  /** The folder is a store of Apache RocketMQ. */
+  | "FOREIGN"
+  /** Another broker has the folder open. */
+  | "LOCKED"
+  /** A later release wrote the store. */
+  | "NEWER_FORMAT"
+  /** Too many bytes wait for the disk. */
+  | "OVERLOADED";
+
+/** Its message names files, so it is for the operator and never for a peer. */
+export class StoreError extends Error {
+  override readonly name = "StoreError";
+  readonly code: StoreErrorCode;
+
+  constructor(code: StoreErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+export function corrupt(path: string, fileOffset: number, fault: string): StoreError {
+  return new StoreError(
+    "CORRUPT",
+    `${path} is damaged at byte ${fileOffset}: ${fault}. Restore the store from a backup, or run "rocketmq-ts store repair".`,
+  );
+}

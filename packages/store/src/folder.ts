@@ -1,0 +1,86 @@
+import { join } from "node:path";
+import { withFile, type Disk } from "./disk/disk.ts";
+import { StoreError } from "./errors.ts";
+
+const APACHE_NAMES = ["commitlog", "consumequeue"];
+
+const nameOf = (position: number) => String(position).padStart(20, "0");
+
+/** Where a store keeps what. Segments and their indexes are named for the position of the segment's first byte. */
+export class StoreFolder {
+  readonly disk: Disk;
+  readonly root: string;
+  readonly #log: string;
+  readonly #index: string;
+
+  constructor(disk: Disk, root: string) {
+    this.disk = disk;
+    this.root = root;
+    this.#log = join(root, "log");
+    this.#index = join(root, "index");
+  }
+
+  /** Makes the folder if need be, and locks it. Gives the lock's release. */
+  async claim(): Promise<() => Promise<void>> {
+    const { disk, root } = this;
+    if ((await disk.list(root)).some((name) => APACHE_NAMES.includes(name))) {
+      throw new StoreError(
+        "FOREIGN",
+        `${root} is a store of Apache RocketMQ, whose format is different. Choose another folder.`,
+      );
+    }
+    await disk.makeDirectory(this.#log);
+    await disk.makeDirectory(this.#index);
+    const release = await disk.lock(join(root, "lock"));
+    if (!release)
+      throw new StoreError("LOCKED", `${root} is in use by another broker. Stop it or choose another folder.`);
+    return release;
+  }
+
+  segmentPath(base: number): string {
+    return join(this.#log, `${nameOf(base)}.log`);
+  }
+
+  indexPath(base: number): string {
+    return join(this.#index, `${nameOf(base)}.idx`);
+  }
+
+  listSegments(): Promise<number[]> {
+    return this.#list(this.#log, /^\d{20}\.log$/);
+  }
+
+  listIndexes(): Promise<number[]> {
+    return this.#list(this.#index, /^\d{20}\.idx$/);
+  }
+
+  /** After a crash the segment is either absent or has its whole opening. */
+  async createSegment(base: number, opening: Buffer): Promise<void> {
+    const draft = join(this.#log, "next.tmp");
+    await this.#writeSynced(draft, opening);
+    await this.disk.rename(draft, this.segmentPath(base));
+    await this.syncSegmentNames();
+  }
+
+  syncSegmentNames(): Promise<void> {
+    return this.disk.syncDirectory(this.#log);
+  }
+
+  /** Keeps the bytes of a torn tail for inspection, and gives their path. */
+  async setAside(position: number, bytes: Buffer): Promise<string> {
+    const directory = join(this.root, "torn");
+    await this.disk.makeDirectory(directory);
+    const path = join(directory, `${nameOf(position)}-${(await this.disk.list(directory)).length}.tail`);
+    await this.#writeSynced(path, bytes);
+    await this.disk.syncDirectory(directory);
+    return path;
+  }
+
+  #writeSynced(path: string, bytes: Buffer): Promise<void> {
+    return withFile(this.disk.open(path, "create"), (file) => file.write(0, [bytes], { sync: true }));
+  }
+
+  async #list(directory: string, pattern: RegExp): Promise<number[]> {
+    const names = (await this.disk.list(directory)).filter((name) => pattern.test(name));
+    return names.sort().map((name) => Number.parseInt(name, 10));
+  }
+}

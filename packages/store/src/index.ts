@@ -1,0 +1,18 @@
+export type {
+  Appended,
+  ConsumerOffset,
+  ConsumerOffsets,
+  FlushDiskType,
+  MessageInput,
+  QueueBounds,
+  ReadOptions,
+  ReadResult,
+  Store,
+  StoreEvents,
+  StoreOptions,
+  Table,
+} from "./api.ts";
+export type { Disk, DiskFile } from "./disk/disk.ts";
+export { nodeDisk } from "./disk/node-disk.ts";
+export { StoreError, type StoreErrorCode } from "./errors.ts";
+export { openStore } from "./open.ts";

@@ -1,0 +1,64 @@
+const SLAB_BYTES = 1024 * 1024;
+
+/** An image of the log from `position`, filled up to `used`. */
+export interface Slab {
+  readonly position: number;
+  readonly bytes: Buffer;
+  used: number;
+}
+
+/**
+ * The newest part of the log, in memory. Entries are encoded into it, written to disk from it and served from it.
+ * A slab is never reused, since a socket may still hold a slice of it.
+ */
+export class LogTail {
+  readonly #maxBytes: number;
+  readonly #slabs: Slab[];
+  #last: Slab;
+  #heldBytes = 0;
+
+  constructor(position: number, maxBytes: number) {
+    this.#maxBytes = maxBytes;
+    this.#last = { position, bytes: Buffer.alloc(0), used: 0 };
+    this.#slabs = [this.#last];
+  }
+
+  get start(): number {
+    return (this.#slabs[0] ?? this.#last).position;
+  }
+
+  get end(): number {
+    return this.#last.position + this.#last.used;
+  }
+
+  /** Gives a slab with room for this many bytes at `used`. The caller fills them and then adds to `used`. */
+  reserve(sizeBytes: number): Slab {
+    if (this.#last.used + sizeBytes > this.#last.bytes.length) {
+      this.#last = { position: this.end, bytes: Buffer.allocUnsafeSlow(Math.max(sizeBytes, SLAB_BYTES)), used: 0 };
+      this.#slabs.push(this.#last);
+      this.#heldBytes += this.#last.bytes.length;
+    }
+    return this.#last;
+  }
+
+  append(bytes: Buffer): void {
+    const slab = this.reserve(bytes.length);
+    slab.used += bytes.copy(slab.bytes, slab.used);
+  }
+
+  /** Adds views of the log between two positions to `views`. `from` must be at or after `start`. */
+  slice(from: number, to: number, views: Buffer[] = []): Buffer[] {
+    for (let i = this.#slabs.findLastIndex((slab) => slab.position <= from); ; i++) {
+      const slab = this.#slabs[i];
+      if (!slab || slab.position >= to) return views;
+      views.push(slab.bytes.subarray(Math.max(from - slab.position, 0), Math.min(to - slab.position, slab.used)));
+    }
+  }
+
+  /** Drops the oldest slabs while over the limit, keeping all that is not yet in a file. */
+  trim(writtenTo: number): void {
+    while (this.#heldBytes > this.#maxBytes && (this.#slabs[1]?.position ?? Infinity) <= writtenTo) {
+      this.#heldBytes -= this.#slabs.shift()?.bytes.length ?? 0;
+    }
+  }
+}

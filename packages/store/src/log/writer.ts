@@ -1,0 +1,227 @@
+import { crc32 } from "node:zlib";
+import type { DiskFile } from "../disk/disk.ts";
+import { StoreError } from "../errors.ts";
+import type { StoreFolder } from "../folder.ts";
+import { encodeOpening, GROUP_HEADER_BYTES, writeGroupHeader } from "./format.ts";
+import type { LogTail, Slab } from "./tail.ts";
+
+/** How long the log must be idle before an empty group covers the last real one. With `sync` off, the sync period. */
+const SETTLE_MS = 500;
+const BLANK_HEADER = Buffer.alloc(GROUP_HEADER_BYTES);
+
+/** Where recovery left the log. Everything in it is synced. */
+export interface LogEnd {
+  readonly file: DiskFile;
+  readonly salt: number;
+  readonly base: number;
+  /** The position after the segment's snapshot. */
+  readonly entriesFrom: number;
+  /** Whether a later header vouches for the last entry. */
+  readonly covered: boolean;
+}
+
+export interface WriterOptions {
+  readonly folder: StoreFolder;
+  readonly tail: LogTail;
+  readonly segmentBytes: number;
+  /** Whether a group is synced before it counts as stored. */
+  readonly sync: boolean;
+  /** A segment starts at `base`. Gives the snapshot entry for all that came before. */
+  readonly onRoll: (base: number) => Buffer;
+  /** The segment at `base` exists on disk, so those before it will never change. */
+  readonly onRolled: (base: number) => void;
+  /** The last chance to add to a group. Gives what to run once that group is stored. */
+  readonly onSeal: () => () => void;
+  readonly onFailure: (error: StoreError) => void;
+}
+
+class Group {
+  readonly position: number;
+  /** The segment that must be created first. */
+  readonly opens: { base: number; bytes: Buffer } | undefined;
+  readonly stored: Promise<void>;
+  resolve!: () => void;
+  reject!: (error: Error) => void;
+
+  constructor(position: number, opens: Group["opens"]) {
+    this.position = position;
+    this.opens = opens;
+    this.stored = new Promise((resolve, reject) => {
+      this.resolve = resolve;
+      this.reject = reject;
+    });
+    // A group may have no waiter. Its failure is reported through `onFailure`.
+    this.stored.catch(() => undefined);
+  }
+}
+
+/**
+ * Group commit. One group is open for entries while the one before it is being written. A group is sealed only
+ * between tasks, so entries appended with no `await` between them are stored all together or not at all.
+ */
+export class LogWriter {
+  /** The checksum of the open group's entries so far. */
+  crc = 0;
+  readonly #options: WriterOptions;
+  readonly #tail: LogTail;
+  readonly #salt: number;
+  #file: DiskFile;
+  #fileBase: number;
+  #rollAt: number;
+  #storedTo: number;
+  #syncedTo: number;
+  #lastSyncMs = performance.now();
+  #covered: boolean;
+  #open: Group | undefined;
+  #writing: Group | undefined;
+  #draining: Promise<void> | undefined;
+  readonly #settleTimer: NodeJS.Timeout;
+  #refusal: StoreError | undefined;
+
+  constructor(end: LogEnd, options: WriterOptions) {
+    this.#options = options;
+    this.#tail = options.tail;
+    this.#salt = end.salt;
+    this.#file = end.file;
+    this.#fileBase = end.base;
+    this.#rollAt = end.entriesFrom + options.segmentBytes;
+    this.#storedTo = this.#syncedTo = options.tail.end;
+    this.#covered = end.covered;
+    this.#settleTimer = setTimeout(() => this.#cover(), SETTLE_MS).unref();
+  }
+
+  /** Bytes appended and not yet stored. */
+  get pendingBytes(): number {
+    return this.#tail.end - this.#storedTo;
+  }
+
+  /** Gives room for one entry in the open group. Fill it, then call `commit`. */
+  reserve(sizeBytes: number): Slab {
+    this.open();
+    return this.#tail.reserve(sizeBytes);
+  }
+
+  commit(slab: Slab, sizeBytes: number): void {
+    this.crc = crc32(new Uint8Array(slab.bytes.buffer, slab.used, sizeBytes), this.crc);
+    slab.used += sizeBytes;
+  }
+
+  append(entry: Buffer): void {
+    const slab = this.reserve(entry.length);
+    this.commit(slab, entry.copy(slab.bytes, slab.used));
+  }
+
+  /** Makes sure that a group is open, and so will be written. */
+  open(): void {
+    if (this.#open) return;
+    if (this.#refusal) throw this.#refusal;
+    const base = this.#tail.end;
+    let opens: Group["opens"];
+    if (base >= this.#rollAt) {
+      opens = { base, bytes: encodeOpening(base, this.#salt, this.#options.onRoll(base)) };
+      this.#tail.append(opens.bytes);
+      this.#rollAt = this.#tail.end + this.#options.segmentBytes;
+    }
+    this.#begin(opens);
+  }
+
+  /** Resolves once all that was appended is stored. */
+  stored(): Promise<void> {
+    const group = this.#open ?? this.#writing;
+    if (group) return group.stored;
+    return this.#refusal?.code === "FAILED" ? Promise.reject(this.#refusal) : Promise.resolve();
+  }
+
+  /** Stores and covers what was appended. A failure on the way goes to `onFailure`. */
+  async close(): Promise<void> {
+    this.#refusal ??= new StoreError("CLOSED", "The store is closed");
+    clearTimeout(this.#settleTimer);
+    await this.#draining;
+    this.#cover();
+    await this.#draining;
+    await this.#file.close();
+  }
+
+  #begin(opens?: Group["opens"]): void {
+    this.#open = new Group(this.#tail.end, opens);
+    this.#tail.append(BLANK_HEADER);
+    this.crc = this.#salt;
+    this.#draining ??= this.#drain();
+  }
+
+  #cover(): void {
+    if (!this.#covered && !this.#open && !this.#writing && this.#refusal?.code !== "FAILED") this.#begin();
+  }
+
+  async #drain(): Promise<void> {
+    // The rest of this turn of the event loop joins the first group.
+    await new Promise(setImmediate);
+    try {
+      while (this.#open) await this.#write(this.#open);
+    } catch (cause) {
+      this.#fail(cause);
+    }
+    this.#draining = undefined;
+  }
+
+  async #write(group: Group): Promise<void> {
+    const { sync, onSeal } = this.#options;
+    const onStored = onSeal();
+    const { position, opens } = group;
+    const end = this.#tail.end;
+    const payloadCrc = this.crc;
+    const payloadBytes = end - position - GROUP_HEADER_BYTES;
+    const isCover = payloadBytes === 0;
+    this.#open = undefined;
+    this.#writing = group;
+
+    if (this.#syncedTo < this.#storedTo && (opens || isCover || this.#syncIsDue())) await this.#sync();
+    if (opens) await this.#createSegment(opens.base, opens.bytes);
+    const buffers = this.#tail.slice(position, end);
+    const [header = BLANK_HEADER] = buffers;
+    writeGroupHeader(header, this.#salt, { position, syncedTo: this.#syncedTo, payloadBytes, payloadCrc });
+    await this.#file.write(position - this.#fileBase, buffers, { sync: sync || isCover });
+
+    if (sync || isCover) this.#syncedTo = end;
+    this.#storedTo = end;
+    this.#covered = isCover;
+    this.#writing = undefined;
+    if (!isCover && !this.#refusal) this.#settleTimer.refresh();
+    this.#tail.trim(end);
+    onStored();
+    group.resolve();
+  }
+
+  #syncIsDue(): boolean {
+    return performance.now() - this.#lastSyncMs >= SETTLE_MS;
+  }
+
+  async #sync(): Promise<void> {
+    await this.#file.sync();
+    this.#syncedTo = this.#storedTo;
+    this.#lastSyncMs = performance.now();
+  }
+
+  async #createSegment(base: number, opening: Buffer): Promise<void> {
+    const { folder, onRolled } = this.#options;
+    await folder.createSegment(base, opening);
+    const sealed = this.#file;
+    this.#file = await folder.disk.open(folder.segmentPath(base), "write");
+    this.#fileBase = base;
+    this.#syncedTo = base + opening.length;
+    await sealed.close();
+    onRolled(base);
+  }
+
+  /** After a failed sync the kernel may have dropped the data and would report success next time, so none follows. */
+  #fail(cause: unknown): void {
+    const reason = cause instanceof Error ? cause.message : String(cause);
+    const path = this.#options.folder.segmentPath(this.#fileBase);
+    const error = new StoreError("FAILED", `The store has stopped, since writing ${path} failed: ${reason}`, { cause });
+    this.#refusal = error;
+    this.#writing?.reject(error);
+    this.#open?.reject(error);
+    this.#writing = this.#open = undefined;
+    this.#options.onFailure(error);
+  }
+}

@@ -1,0 +1,69 @@
+/*
+ * An index entry is five 32-bit words. A group's checksum runs through its entries one after another, so the values
+ * before and after a record let it, or a whole run of neighbours, be verified without reading the rest of the group.
+ */
+const WORDS = 5;
+export const ENTRY_BYTES = WORDS * 4;
+const NO_WORDS = new Uint32Array(0);
+
+/** Where consecutive messages of one queue lie in one segment. */
+export class IndexEntries {
+  count: number;
+  #words: Uint32Array;
+
+  constructor(words: Uint32Array = NO_WORDS) {
+    this.#words = words;
+    this.count = words.length / WORDS;
+  }
+
+  static fromBytes(bytes: Buffer): IndexEntries {
+    return new IndexEntries(new Uint32Array(new Uint8Array(bytes).buffer));
+  }
+
+  get bytes(): Uint8Array {
+    return new Uint8Array(this.#words.buffer, this.#words.byteOffset, this.count * ENTRY_BYTES);
+  }
+
+  push(fileOffset: number, sizeBytes: number, tagCode: number, crcBefore: number, crcAfter: number): void {
+    const at = this.count++ * WORDS;
+    if (at === this.#words.length) {
+      const grown = new Uint32Array(Math.max(at * 2, 2 * WORDS));
+      grown.set(this.#words);
+      this.#words = grown;
+    }
+    const words = this.#words;
+    words[at] = fileOffset;
+    words[at + 1] = sizeBytes;
+    words[at + 2] = tagCode;
+    words[at + 3] = crcBefore;
+    words[at + 4] = crcAfter;
+  }
+
+  slice(from: number, count: number): IndexEntries {
+    return new IndexEntries(this.#words.subarray(from * WORDS, Math.min(from + count, this.count) * WORDS));
+  }
+
+  fileOffset(i: number): number {
+    return this.#word(i, 0);
+  }
+
+  sizeBytes(i: number): number {
+    return this.#word(i, 1);
+  }
+
+  tagCode(i: number): number {
+    return this.#word(i, 2) | 0;
+  }
+
+  crcBefore(i: number): number {
+    return this.#word(i, 3);
+  }
+
+  crcAfter(i: number): number {
+    return this.#word(i, 4);
+  }
+
+  #word(i: number, word: number): number {
+    return this.#words[i * WORDS + word] ?? 0;
+  }
+}

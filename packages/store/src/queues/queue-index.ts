@@ -1,0 +1,159 @@
+import type { Logger } from "@rocketmq-ts/common";
+import { withFile } from "../disk/disk.ts";
+import type { FileReader } from "../disk/file-reader.ts";
+import { corrupt, StoreError } from "../errors.ts";
+import type { StoreFolder } from "../folder.ts";
+import { ENTRY_BYTES, IndexEntries } from "./entries.ts";
+import { decodeRow, encodeIndex, pageSeed, readPages, ROW_BYTES, toPages } from "./index-file.ts";
+import type { Queue, QueueTable } from "./queue-table.ts";
+
+export interface QueueIndexOptions {
+  readonly folder: StoreFolder;
+  readonly files: FileReader;
+  readonly logger: Logger;
+  readonly salt: number;
+  /** The base of every segment, oldest first. */
+  readonly segments: number[];
+  /** Gives the queues as they were at the end of a sealed segment. */
+  readonly replay: (base: number) => Promise<QueueTable>;
+}
+
+export interface Located {
+  readonly base: number;
+  readonly entries: IndexEntries;
+}
+
+/**
+ * Finds messages by queue offset. The newest segment's entries are in memory, and each sealed segment has one index
+ * file for all queues. Those files are never synced: one that is missing or damaged is rebuilt when it is needed.
+ */
+export class QueueIndex {
+  readonly #options: QueueIndexOptions;
+  readonly #segments: number[];
+  /** Indexes of segments whose successor is not on disk yet, or whose file is still being written. */
+  readonly #unsaved = new Map<number, Buffer>();
+  /** The index saved last. Readers are most likely to want it, and it serves them even if the disk was full. */
+  #latest: { base: number; index: Buffer } | undefined;
+  readonly #rebuilds = new Map<number, Promise<Buffer>>();
+  /** Saves and rebuilds run one at a time, since a rebuild holds a whole segment in memory. */
+  #work: Promise<unknown> = Promise.resolve();
+  #closed = false;
+
+  constructor(options: QueueIndexOptions) {
+    this.#options = options;
+    this.#segments = options.segments;
+  }
+
+  get #newest(): number {
+    return this.#segments.at(-1) ?? 0;
+  }
+
+  /** The end of the segment that holds this position: Infinity for the newest, undefined before the oldest. */
+  segmentAt(position: number): { base: number; end: number } | undefined {
+    const i = this.#segments.findLastIndex((base) => base <= position);
+    const base = this.#segments[i];
+    return base === undefined ? undefined : { base, end: this.#segments[i + 1] ?? Infinity };
+  }
+
+  /** Moves the entries in memory to the index of the segment that ends at `nextBase`. */
+  seal(queues: QueueTable, nextBase: number): void {
+    this.#unsaved.set(this.#newest, encodeIndex(queues));
+    this.#segments.push(nextBase);
+    for (const queue of queues.slots) if (queue?.recent.count) queue.recent = new IndexEntries();
+  }
+
+  /** Writes the index of the segment before `nextBase`. Its file is proof that the next segment exists. */
+  saveBefore(nextBase: number): void {
+    const base = this.segmentAt(nextBase - 1)?.base ?? -1;
+    const index = this.#unsaved.get(base);
+    if (index) this.#work = this.#work.then(() => this.#save(base, index));
+  }
+
+  /** Gives at least one entry and at most `maxCount`, from one segment. The queue must hold `offset`. */
+  async locate(queue: Queue, offset: number, maxCount: number): Promise<Located> {
+    if (offset >= queue.firstRecentOffset) {
+      return { base: this.#newest, entries: queue.recent.slice(offset - queue.firstRecentOffset, maxCount) };
+    }
+    let low = Math.max(this.#segments.indexOf(queue.firstSegment), 0);
+    let high = this.#segments.length - 2;
+    // A reader usually goes on in the segment that it read last, or in the next.
+    const hint = this.#segments.indexOf(queue.lastReadSegment);
+    const guesses = [hint + 1, hint];
+    while (low <= high) {
+      const guess = guesses.pop() ?? -1;
+      const i = guess >= low && guess <= high ? guess : (low + high) >>> 1;
+      const base = this.#segments[i] ?? 0;
+      const row = decodeRow(await this.#read(base, queue.slot * ROW_BYTES, ROW_BYTES));
+      const skip = offset - row.firstOffset;
+      if (skip < 0) high = i - 1;
+      else if (skip >= row.count) low = i + 1;
+      else {
+        queue.lastReadSegment = base;
+        const length = Math.min(maxCount, row.count - skip) * ENTRY_BYTES;
+        return {
+          base,
+          entries: IndexEntries.fromBytes(await this.#read(base, row.entriesAt + skip * ENTRY_BYTES, length)),
+        };
+      }
+    }
+    const path = this.#options.folder.segmentPath(this.#segments[low] ?? 0);
+    throw corrupt(path, 0, `the segment before it, with offset ${offset} of ${queue.topic}, is missing`);
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await this.#work;
+  }
+
+  async #read(base: number, offset: number, length: number): Promise<Buffer> {
+    const { folder, files, salt } = this.#options;
+    let index = this.#inMemory(base);
+    if (!index) {
+      const path = folder.indexPath(base);
+      try {
+        return await readPages((at, count) => files.read(path, at, count), pageSeed(salt, base), offset, length);
+      } catch (reason) {
+        index = this.#inMemory(base) ?? (await this.#rebuild(base, reason));
+      }
+    }
+    return index.subarray(offset, offset + length);
+  }
+
+  #inMemory(base: number): Buffer | undefined {
+    return this.#latest?.base === base ? this.#latest.index : this.#unsaved.get(base);
+  }
+
+  #rebuild(base: number, reason: unknown): Promise<Buffer> {
+    if (this.#closed) throw new StoreError("CLOSED", "The store is closed");
+    const { folder, logger, replay } = this.#options;
+    let rebuild = this.#rebuilds.get(base);
+    if (!rebuild) {
+      logger.info({ file: folder.indexPath(base), reason: String(reason) }, "Rebuilding an index from the log");
+      rebuild = this.#work.then(async () => {
+        const index = encodeIndex(await replay(base));
+        await this.#save(base, index);
+        return index;
+      });
+      this.#rebuilds.set(base, rebuild);
+      this.#work = rebuild.then(
+        () => this.#rebuilds.delete(base),
+        // Corruption is remembered, or every pull would replay the segment just to fail again.
+        (error: unknown) => error instanceof StoreError || this.#rebuilds.delete(base),
+      );
+    }
+    return rebuild;
+  }
+
+  async #save(base: number, index: Buffer): Promise<void> {
+    const { folder, files, logger, salt } = this.#options;
+    const path = folder.indexPath(base);
+    try {
+      await withFile(folder.disk.open(path, "create"), (file) => file.write(0, [toPages(index, pageSeed(salt, base))]));
+    } catch (err) {
+      logger.warn({ err, file: path }, "Could not write an index; it will be rebuilt when it is needed");
+    }
+    await files.forget(path);
+    this.#latest = { base, index };
+    this.#unsaved.delete(base);
+  }
+}

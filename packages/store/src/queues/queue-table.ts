@@ -1,0 +1,81 @@
+import { IndexEntries } from "./entries.ts";
+
+export interface QueueBounds {
+  readonly topic: string;
+  readonly queueId: number;
+  readonly minOffset: number;
+  /** One past the last message that readers may see. */
+  readonly maxOffset: number;
+}
+
+export class Queue implements QueueBounds {
+  readonly topic: string;
+  readonly queueId: number;
+  /** Its row in index files. The slot of a deleted queue is given out again. */
+  readonly slot: number;
+  /** The segment that got its first message. In earlier ones the slot is not this queue's. */
+  readonly firstSegment: number;
+  minOffset = 0;
+  maxOffset = 0;
+  /** The offset for the next message. Ahead of `maxOffset` while messages wait for their sync. */
+  nextOffset = 0;
+  /** Its messages in the newest segment, which end at `nextOffset`. */
+  recent = new IndexEntries();
+  /** The sealed segment it was last read from, where a search starts. */
+  lastReadSegment = -1;
+
+  constructor(topic: string, queueId: number, slot: number, firstSegment: number) {
+    this.topic = topic;
+    this.queueId = queueId;
+    this.slot = slot;
+    this.firstSegment = firstSegment;
+  }
+
+  get firstRecentOffset(): number {
+    return this.nextOffset - this.recent.count;
+  }
+}
+
+export type QueueSnapshot = [topic: string, queueId: number, slot: number, firstSegment: number, nextOffset: number];
+
+/** Every queue that has had a message. Slots follow from the log alone, so a replay gives the same ones. */
+export class QueueTable {
+  readonly slots: (Queue | undefined)[] = [];
+  readonly #topics = new Map<string, Map<number, Queue>>();
+  /** No slot below this one is free. */
+  #freeFrom = 0;
+
+  get(topic: string, queueId: number): Queue | undefined {
+    return this.#topics.get(topic)?.get(queueId);
+  }
+
+  create(topic: string, queueId: number, segment: number): Queue {
+    while (this.slots[this.#freeFrom]) this.#freeFrom++;
+    return this.#add(new Queue(topic, queueId, this.#freeFrom, segment));
+  }
+
+  deleteTopic(topic: string): void {
+    for (const { slot } of this.#topics.get(topic)?.values() ?? []) this.slots[slot] = undefined;
+    this.#topics.delete(topic);
+    this.#freeFrom = 0;
+  }
+
+  snapshot(): QueueSnapshot[] {
+    return this.slots
+      .filter((queue) => queue !== undefined)
+      .map((queue) => [queue.topic, queue.queueId, queue.slot, queue.firstSegment, queue.nextOffset]);
+  }
+
+  restore(snapshot: readonly QueueSnapshot[]): void {
+    for (const [topic, queueId, slot, firstSegment, nextOffset] of snapshot) {
+      const queue = this.#add(new Queue(topic, queueId, slot, firstSegment));
+      queue.nextOffset = queue.maxOffset = nextOffset;
+    }
+  }
+
+  #add(queue: Queue): Queue {
+    const queues = this.#topics.get(queue.topic) ?? new Map<number, Queue>();
+    this.#topics.set(queue.topic, queues.set(queue.queueId, queue));
+    return (this.slots[queue.slot] = queue);
+  }
+}
