@@ -64,8 +64,9 @@ function valueEnd(text: string, from: number): number {
 /** What `decodeProperties(encoded).get(name)` gives, without decoding the other pairs. */
 export function findProperty(encoded: string | Buffer, name: string): string | undefined {
   if (typeof encoded !== "string") return findPropertyIn(encoded, 0, encoded.length, name);
+  if (name === "") return undefined;
   let value: string | undefined;
-  for (let at = encoded.indexOf(name); at >= 0 && at < encoded.length; at = encoded.indexOf(name, at + 1)) {
+  for (let at = encoded.indexOf(name); at >= 0; at = encoded.indexOf(name, at + 1)) {
     const split = at + name.length;
     if (encoded.charCodeAt(split) !== 1 || (at > 0 && encoded.charCodeAt(at - 1) !== 2)) continue;
     const end = valueEnd(encoded, split);
@@ -76,6 +77,7 @@ export function findProperty(encoded: string | Buffer, name: string): string | u
 
 /** `findProperty` over a range of bytes. It allocates only the value that it finds. */
 export function findPropertyIn(bytes: Buffer, from: number, to: number, name: string): string | undefined {
+  if (name === "") return undefined;
   for (let i = 0; i < name.length; i++) {
     if (name.charCodeAt(i) > 0x7f) return findProperty(bytes.toString("utf8", from, to), name);
   }
