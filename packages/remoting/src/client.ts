@@ -5,6 +5,7 @@ import type { Connection } from "./connection/connection.ts";
 import { SocketConnection } from "./connection/socket-connection.ts";
 import { RemotingEndpoint } from "./endpoint/endpoint.ts";
 import { wholeNumber, type EndpointOptions } from "./endpoint/options.ts";
+import { timerDelay } from "./timer.ts";
 
 /** Node's TLS options: `ca` to trust a private authority, `cert` and `key` for mutual TLS. */
 export type ClientTlsOptions = Omit<ConnectionOptions, "host" | "port" | "path" | "socket">;
@@ -47,7 +48,7 @@ export class RemotingClient extends RemotingEndpoint<string> {
     const connection = new SocketConnection(socket, this.host, address);
     const timer = setTimeout(
       () => connection.destroy(new Error(`no answer in ${this.#connectTimeoutMs} ms`)),
-      this.#connectTimeoutMs,
+      timerDelay(this.#connectTimeoutMs),
     );
     socket.once("connect", () => (connection.remotePort = port));
     socket.once(this.#tls ? "secureConnect" : "connect", () => {

@@ -1,4 +1,5 @@
 import { onAbort } from "../abort.ts";
+import { timerDelay } from "../timer.ts";
 import type { RemotingCommand } from "../wire/command.ts";
 import type { Frame } from "../wire/frame.ts";
 import type { Outgoing } from "./outbox.ts";
@@ -19,7 +20,6 @@ export interface Call extends Outgoing {
 
 /** Bounds how often a stream of timeouts makes the table be scanned. */
 const SCAN_GAP_MS = 5;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** The calls of one connection. One timer serves every deadline, so a call that is answered costs no timer. */
 export class CallTable {
@@ -69,10 +69,7 @@ export class CallTable {
     clearTimeout(this.#timer);
     this.#timerDueMs = dueMs;
     // Timers run before sockets are read, so after a long pause a reply may be waiting: scan after the reads.
-    this.#timer = setTimeout(
-      () => setImmediate(this.#scan),
-      Math.min(Math.ceil(dueMs - nowMs), LONGEST_TIMER_MS),
-    ).unref();
+    this.#timer = setTimeout(() => setImmediate(this.#scan), timerDelay(dueMs - nowMs)).unref();
   }
 
   readonly #scan = () => {

@@ -24,6 +24,8 @@ export interface ConnectionHost {
   request(connection: SocketConnection, request: RemotingCommand): void;
   /** The memory that the connection holds has changed by `deltaBytes`. */
   buffered(deltaBytes: number): void;
+  /** Runs a user's callback, and reports what it throws. */
+  guard(callback: () => void): void;
   closed(connection: SocketConnection, reason: Error | undefined): void;
 }
 
@@ -46,6 +48,7 @@ export class SocketConnection implements Connection {
   #holds = 0;
   #paused = false;
   #dispatching = false;
+  #peerLeft = false;
   #lastReadMs = performance.now();
   #lastWriteMs = this.#lastReadMs;
   /** When a whole frame last came out, or when bytes came to an empty decoder. */
@@ -63,7 +66,12 @@ export class SocketConnection implements Connection {
     this.remoteAddress =
       dialled ?? formatAddress({ host: normalizeHost(socket.remoteAddress ?? ""), port: socket.remotePort ?? 0 });
     socket.on("error", (error) => this.destroy(error));
-    socket.on("close", () => this.destroy());
+    socket.on("close", () => {
+      // A held connection may have whole frames left, and one-way requests among them were rightly taken as sent.
+      this.#peerLeft = true;
+      this.#dispatch();
+      this.destroy();
+    });
   }
 
   get congested(): boolean {
@@ -111,7 +119,7 @@ export class SocketConnection implements Connection {
 
   holdReading(): () => void {
     let held = true;
-    this.#holds++;
+    if (this.#holds++ === 0) this.#lastFrameMs = performance.now();
     return () => {
       if (!held) return;
       held = false;
@@ -193,7 +201,7 @@ export class SocketConnection implements Connection {
   #notifyClosed(): void {
     for (const listener of this.#closeListeners) {
       this.#closeListeners.delete(listener);
-      listener();
+      this.#host.guard(listener);
     }
   }
 
@@ -234,7 +242,8 @@ export class SocketConnection implements Connection {
   }
 
   #mustPause(): boolean {
-    return this.closed || this.#holds > 0 || (this.#host.pausesWhenCongested && this.congested);
+    if (this.closed || this.#peerLeft) return this.closed;
+    return this.#holds > 0 || (this.#host.pausesWhenCongested && this.congested);
   }
 
   #account(): void {

@@ -41,6 +41,14 @@ class Lane {
     this.maxQueued = wholeNumber("maxQueued", limits.maxQueued ?? 10_000, 0);
     this.maxParked = wholeNumber("maxParked", limits.maxParked ?? 65_536, 0);
   }
+
+  enqueue(job: Job): void {
+    if (this.waiting.length >= this.maxQueued || this.waitingBytes >= MAX_QUEUED_BYTES) {
+      throw busy(`too many requests of code ${job.request.code} are waiting`);
+    }
+    this.waiting.push(job);
+    this.waitingBytes += job.request.body.length;
+  }
 }
 
 class Job implements RequestContext {
@@ -100,12 +108,8 @@ export class Dispatcher {
       const lane = this.#lanes.get(request.code) ?? this.#lanes.get("default");
       if (!lane) throw new RequestError(REQUEST_CODE_NOT_SUPPORTED, `request type ${request.code} not supported`);
       const job = new Job(connection, request, lane, this.#pump);
-      if (lane.running < lane.concurrency && lane.waiting.length === 0) return this.#start(job);
-      if (lane.waiting.length >= lane.maxQueued || lane.waitingBytes >= MAX_QUEUED_BYTES) {
-        throw busy(`too many requests of code ${request.code} are waiting`);
-      }
-      lane.waiting.push(job);
-      lane.waitingBytes += request.body.length;
+      if (lane.running < lane.concurrency && lane.waiting.length === 0) this.#start(job);
+      else lane.enqueue(job);
     } catch (error) {
       this.#refuse(connection, request, error);
     }
@@ -117,13 +121,15 @@ export class Dispatcher {
     try {
       result = job.lane.handler.run(job.request, job);
     } catch (error) {
-      return this.#fail(job, error);
+      this.#fail(job, error);
+      return;
     }
-    if (!(result instanceof Promise)) return this.#succeed(job, result);
-    result.then(
-      (value) => this.#succeed(job, value),
-      (error: unknown) => this.#fail(job, error),
-    );
+    if (result instanceof Promise) {
+      result.then(
+        (value) => this.#succeed(job, value),
+        (error: unknown) => this.#fail(job, error),
+      );
+    } else this.#succeed(job, result);
   }
 
   #succeed(job: Job, result: unknown): void {

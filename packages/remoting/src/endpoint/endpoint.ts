@@ -65,6 +65,7 @@ export abstract class RemotingEndpoint<Target> implements AsyncDisposable {
         this.#emit((listener) => listener.onChannelConnect?.(connection.remoteAddress, connection)),
       request: (connection, request) => this.#dispatcher.dispatch(connection, request),
       buffered: (deltaBytes) => this.onBuffered?.(deltaBytes),
+      guard: (callback) => this.#guard(callback),
       closed: (connection, reason) => this.#forget(connection, reason),
     };
   }
@@ -125,9 +126,9 @@ export abstract class RemotingEndpoint<Target> implements AsyncDisposable {
   ): Promise<Reply<S>> {
     return new Promise((resolve, reject) => {
       const connection = this.#call(target, request.createRequest(input), false, options, (error, response) => {
-        if (error) return reject(error);
         try {
-          resolve(request.readReply(response as RemotingCommand, connection.remoteAddress));
+          if (error) reject(error);
+          else resolve(request.readReply(response as RemotingCommand, connection.remoteAddress));
         } catch (refusal) {
           reject(toError(refusal));
         }
@@ -155,7 +156,7 @@ export abstract class RemotingEndpoint<Target> implements AsyncDisposable {
     options?: CallOptions,
   ): Promise<void> {
     return this.#callWithPermit(this.#asyncPermits, target, request, options, (error, response) => {
-      this.#guard(() => (error ? callback(error, undefined) : callback(undefined, response as RemotingCommand)));
+      this.#guard(() => (error ? callback(error, undefined) : callback(undefined, response)));
     });
   }
 
@@ -235,7 +236,8 @@ export abstract class RemotingEndpoint<Target> implements AsyncDisposable {
       try {
         if (response) this.#hooks.after("outgoing", connection, request, response);
       } catch (thrown) {
-        return settle(toError(thrown));
+        settle(toError(thrown));
+        return;
       }
       settle(error, response);
     };

@@ -1,5 +1,6 @@
 import { onAbort } from "../abort.ts";
 import { RemotingError } from "../errors.ts";
+import { timerDelay } from "../timer.ts";
 
 /** Limits the calls of one kind that are in flight. Waiters are served in order. */
 export class Permits {
@@ -30,7 +31,7 @@ export class Permits {
       };
       const timer = setTimeout(
         () => finish(new RemotingError("TIMEOUT", `No permit for ${this.#kind} calls came free in ${timeoutMs} ms`)),
-        Math.min(timeoutMs, 2 ** 31 - 1),
+        timerDelay(timeoutMs),
       );
       const unwatch = signal && onAbort(signal, () => finish(aborted(signal)));
       this.#waiters.add(finish);

@@ -1,6 +1,7 @@
 import type { Socket } from "node:net";
 import { createServer, type SecureContextOptions, type Server } from "node:tls";
-import { RemotingError, toError } from "../errors.ts";
+import { quote, RemotingError, toError } from "../errors.ts";
+import { timerDelay } from "../timer.ts";
 
 /** Node's `key`, `cert`, `ca` and the like, with Apache's modes. */
 export interface ServerTlsOptions extends SecureContextOptions {
@@ -26,13 +27,16 @@ export class TlsGate {
 
   constructor(options: ServerTlsOptions, idleTimeoutMs: number, admit: (socket: Socket) => void) {
     const { clientAuth = "none", mode = clientAuth === "require" ? "enforcing" : "permissive", ...context } = options;
+    // A misspelt setting must not fall back on the more open choice.
+    checkChoice("mode", mode, ["disabled", "permissive", "enforcing"]);
+    checkChoice("clientAuth", clientAuth, ["none", "optional", "require"]);
     if (!context.pfx && !(context.key && context.cert))
       throw new RemotingError("TLS_FAILED", "TLS needs a key and a certificate");
     if (clientAuth !== "none" && !context.ca)
       throw new RemotingError("TLS_FAILED", "Mutual TLS needs the certificate of the clients' authority");
     this.#enforcing = mode === "enforcing";
     this.#admit = admit;
-    this.#idleTimeoutMs = idleTimeoutMs;
+    this.#idleTimeoutMs = timerDelay(idleTimeoutMs);
     try {
       this.#server = createServer({
         ...context,
@@ -62,4 +66,9 @@ export class TlsGate {
       else this.#admit(socket);
     });
   }
+}
+
+function checkChoice(name: string, value: string, choices: string[]): void {
+  if (choices.includes(value)) return;
+  throw new RemotingError("TLS_FAILED", `The TLS ${name} must be one of ${choices.join(", ")}, not ${quote(value)}`);
 }

@@ -27,7 +27,8 @@ export interface RequestSpec extends PartSpec {
   };
 }
 
-type NoFields = Readonly<Record<never, never>>;
+// eslint-disable-next-line @typescript-eslint/no-empty-object-type -- a header with no keys is what is meant
+type NoFields = {};
 type FieldsOf<P> = P extends { readonly header: infer F extends Fields } ? F : NoFields;
 type BodyOf<P> = P extends { readonly body: { decode(...args: never[]): infer Value } } ? Value : Buffer;
 type BodyInput<P> = P extends { readonly body: { encode(value: infer Input, ...rest: never[]): Buffer } }
