@@ -1,0 +1,69 @@
+import {
+  bool,
+  byId,
+  defineBody,
+  int32OrZero,
+  list,
+  optional,
+  table,
+  text,
+  withDefault,
+  type InputOf,
+  type ValueOf,
+  type WriteOptions,
+} from "../json/index.ts";
+
+/** The id of the broker that takes writes, among those of one name. */
+export const MASTER_ID = 0;
+
+export const BrokerData = defineBody({
+  cluster: withDefault(text, ""),
+  brokerName: text,
+  /** By broker id. It lacks `MASTER_ID` while the master is down. */
+  brokerAddrs: byId(text),
+  enableActingMaster: optional(bool),
+  zoneName: optional(text),
+});
+export type BrokerData = ValueOf<typeof BrokerData>;
+
+export const QueueData = defineBody(
+  {
+    brokerName: text,
+    readQueueNums: int32OrZero,
+    writeQueueNums: int32OrZero,
+    perm: int32OrZero,
+    topicSysFlag: int32OrZero,
+  },
+  // As 4.8.0 spells it.
+  { topicSysFlag: "topicSynFlag" },
+);
+export type QueueData = ValueOf<typeof QueueData>;
+
+const route = defineBody({
+  brokerDatas: list(BrokerData),
+  queueDatas: list(QueueData),
+  filterServerTable: table(list(text)),
+  /** `broker:count;…`, which replaces the list of queues to send to. */
+  orderTopicConf: optional(text),
+});
+
+export const TopicRouteData = {
+  ...route,
+  encode: (value: InputOf<typeof route>, options: WriteOptions = {}): Buffer =>
+    Buffer.from(route.write(value, options) ?? ""),
+};
+export type TopicRouteData = ValueOf<typeof route>;
+
+export const ClusterInfo = defineBody({
+  /** By broker name. */
+  brokerAddrTable: table(BrokerData),
+  /** The broker names of each cluster. */
+  clusterAddrTable: table(list(text)),
+});
+export type ClusterInfo = ValueOf<typeof ClusterInfo>;
+
+export const BrokerMemberGroup = defineBody({ cluster: text, brokerName: text, brokerAddrs: byId(text) });
+export type BrokerMemberGroup = ValueOf<typeof BrokerMemberGroup>;
+
+export const GetBrokerMemberGroupResponseBody = defineBody({ brokerMemberGroup: optional(BrokerMemberGroup) });
+export type GetBrokerMemberGroupResponseBody = ValueOf<typeof GetBrokerMemberGroupResponseBody>;

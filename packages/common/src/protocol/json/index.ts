@@ -1,0 +1,17 @@
+export { defineBody, type Body } from "./body.ts";
+export { byId, list, pairs, table } from "./containers.ts";
+export {
+  bigInt64,
+  bool,
+  double,
+  doubleOrZero,
+  falseByDefault,
+  int32,
+  int32OrZero,
+  int64,
+  int64OrZero,
+  oneOf,
+  printed,
+  text,
+} from "./scalars.ts";
+export { optional, withDefault, type InputOf, type Shape, type ValueOf, type WriteOptions } from "./shape.ts";

@@ -1,0 +1,52 @@
+import { field } from "@rocketmq-ts/remoting";
+import {
+  SubscriptionGroupConfig,
+  SubscriptionGroupWrapper,
+  TopicConfig,
+  TopicConfigSerializeWrapper,
+} from "../bodies/config.ts";
+import { request } from "./declare.ts";
+
+const { text, int32, bool } = field;
+
+export const updateAndCreateTopic = request("UPDATE_AND_CREATE_TOPIC", {
+  header: {
+    topic: text,
+    defaultTopic: text.default("TBW102"),
+    readQueueNums: int32,
+    writeQueueNums: int32,
+    perm: int32,
+    topicFilterType: field.oneOf("SINGLE_TAG", "MULTI_TAG").default("SINGLE_TAG"),
+    topicSysFlag: int32.default(0),
+    order: bool.default(false),
+    /** From 5.x: changes such as `+key=value,-key`. */
+    attributes: text.optional(),
+    force: bool.optional(),
+  },
+});
+
+export const deleteTopicInBroker = request("DELETE_TOPIC_IN_BROKER", { header: { topic: text } });
+export const getTopicConfig = request("GET_TOPIC_CONFIG", { header: { topic: text }, reply: { body: TopicConfig } });
+export const getAllTopicConfig = request("GET_ALL_TOPIC_CONFIG", { reply: { body: TopicConfigSerializeWrapper } });
+
+export const updateAndCreateSubscriptionGroup = request("UPDATE_AND_CREATE_SUBSCRIPTIONGROUP", {
+  body: SubscriptionGroupConfig,
+});
+
+export const deleteSubscriptionGroup = request("DELETE_SUBSCRIPTIONGROUP", {
+  header: { groupName: text, cleanOffset: bool.default(false) },
+});
+
+export const getSubscriptionGroupConfig = request("GET_SUBSCRIPTIONGROUP_CONFIG", {
+  header: { group: text },
+  reply: { body: SubscriptionGroupConfig },
+});
+
+export const getAllSubscriptionGroupConfig = request("GET_ALL_SUBSCRIPTIONGROUP_CONFIG", {
+  reply: { body: SubscriptionGroupWrapper },
+});
+
+/** The body is Java properties text. */
+export const updateBrokerConfig = request("UPDATE_BROKER_CONFIG", {});
+/** The reply's body is Java properties text. */
+export const getBrokerConfig = request("GET_BROKER_CONFIG", { reply: { header: { version: text.optional() } } });

@@ -1,0 +1,15 @@
+import { defineRequest, field, type RequestDefinition, type RequestSpec } from "@rocketmq-ts/remoting";
+import { RequestCode } from "../codes.ts";
+
+/** Declares the request that has this name in `RequestCode`. */
+export function request<const S extends Omit<RequestSpec, "code" | "name">>(
+  name: keyof typeof RequestCode,
+  spec: S,
+): RequestDefinition<S & { readonly code: number }> {
+  return defineRequest<S & { readonly code: number }>({ ...spec, code: RequestCode[name], name });
+}
+
+/** 5.x clients add the broker's name, by which a proxy routes the request. */
+export const brokerName = field.text.key("bname").optional();
+
+export const queueFields = { topic: field.text, queueId: field.int32, brokerName };

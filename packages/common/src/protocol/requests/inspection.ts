@@ -1,0 +1,74 @@
+import { field } from "@rocketmq-ts/remoting";
+import { GroupList, KVTable } from "../bodies/config.ts";
+import { ConsumerConnection, ProducerConnection } from "../bodies/membership.ts";
+import { GetConsumerStatusBody } from "../bodies/offsets.ts";
+import { ConsumeMessageDirectlyResult, ConsumerRunningInfo } from "../bodies/running-info.ts";
+import { BrokerStatsData, ConsumeStats, TopicStatsTable } from "../bodies/stats.ts";
+import { ResponseCode } from "../codes.ts";
+import { request } from "./declare.ts";
+
+const { text, bool } = field;
+
+export const getBrokerRuntimeInfo = request("GET_BROKER_RUNTIME_INFO", { reply: { body: KVTable } });
+
+export const viewBrokerStatsData = request("VIEW_BROKER_STATS_DATA", {
+  header: { statsName: text, statsKey: text },
+  reply: { body: BrokerStatsData },
+});
+
+export const getTopicStatsInfo = request("GET_TOPIC_STATS_INFO", {
+  header: { topic: text },
+  reply: { body: TopicStatsTable },
+});
+
+export const getConsumeStats = request("GET_CONSUME_STATS", {
+  header: { consumerGroup: text, topic: text.optional() },
+  reply: { body: ConsumeStats },
+});
+
+export const queryTopicConsumeByWho = request("QUERY_TOPIC_CONSUME_BY_WHO", {
+  header: { topic: text },
+  reply: { body: GroupList },
+});
+
+export const getConsumerConnectionList = request("GET_CONSUMER_CONNECTION_LIST", {
+  header: { consumerGroup: text },
+  reply: { codes: [ResponseCode.SUCCESS, ResponseCode.CONSUMER_NOT_ONLINE], body: ConsumerConnection },
+});
+
+export const getProducerConnectionList = request("GET_PRODUCER_CONNECTION_LIST", {
+  header: { producerGroup: text },
+  reply: { body: ProducerConnection },
+});
+
+const consumerStatus = {
+  header: {
+    topic: text,
+    group: text,
+    /** A client id, despite its name. */
+    clientAddr: text.optional(),
+  },
+  reply: { body: GetConsumerStatusBody },
+};
+
+export const invokeBrokerToGetConsumerStatus = request("INVOKE_BROKER_TO_GET_CONSUMER_STATUS", consumerStatus);
+/** Broker to consumer. */
+export const getConsumerStatusFromClient = request("GET_CONSUMER_STATUS_FROM_CLIENT", consumerStatus);
+
+/** The broker relays this to the consumer. */
+export const getConsumerRunningInfo = request("GET_CONSUMER_RUNNING_INFO", {
+  header: { consumerGroup: text, clientId: text, jstackEnable: bool.default(false) },
+  reply: { body: ConsumerRunningInfo },
+});
+
+/** The broker relays this to the consumer, with the record that the offset id `msgId` names as the body. */
+export const consumeMessageDirectly = request("CONSUME_MESSAGE_DIRECTLY", {
+  header: {
+    consumerGroup: text,
+    clientId: text.optional(),
+    msgId: text.optional(),
+    brokerName: text.optional(),
+    topic: text.optional(),
+  },
+  reply: { body: ConsumeMessageDirectlyResult },
+});
