@@ -24,9 +24,16 @@ export class StoreError extends Error {
   }
 }
 
+const REMEDY = 'Restore the store from a backup, or run "rocketmq-ts store repair".';
+
 export function corrupt(path: string, fileOffset: number, fault: string): StoreError {
-  return new StoreError(
-    "CORRUPT",
-    `${path} is damaged at byte ${fileOffset}: ${fault}. Restore the store from a backup, or run "rocketmq-ts store repair".`,
-  );
+  return new StoreError("CORRUPT", `${path} is damaged at byte ${fileOffset}: ${fault}. ${REMEDY}`);
+}
+
+export function missing(path: string): StoreError {
+  return new StoreError("CORRUPT", `${path} is missing from the log. ${REMEDY}`);
+}
+
+export function closed(): StoreError {
+  return new StoreError("CLOSED", "The store is closed");
 }

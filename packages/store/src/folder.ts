@@ -30,7 +30,6 @@ export class StoreFolder {
       );
     }
     await disk.makeDirectory(this.#log);
-    await disk.makeDirectory(this.#index);
     const release = await disk.lock(join(root, "lock"));
     if (!release)
       throw new StoreError("LOCKED", `${root} is in use by another broker. Stop it or choose another folder.`);
@@ -58,11 +57,18 @@ export class StoreFolder {
     const draft = join(this.#log, "next.tmp");
     await this.#writeSynced(draft, opening);
     await this.disk.rename(draft, this.segmentPath(base));
-    await this.syncSegmentNames();
+    await this.disk.syncDirectory(this.#log);
   }
 
-  syncSegmentNames(): Promise<void> {
-    return this.disk.syncDirectory(this.#log);
+  /** A process that was killed may have made names that are not durable yet. */
+  async syncNames(): Promise<void> {
+    await Promise.all([this.disk.syncDirectory(this.#log), this.disk.syncDirectory(this.root)]);
+  }
+
+  /** Not synced, since an index can be rebuilt. */
+  async writeIndex(base: number, pages: Buffer): Promise<void> {
+    await this.disk.makeDirectory(this.#index);
+    await withFile(this.disk.open(this.indexPath(base), "create"), (file) => file.write(0, [pages]));
   }
 
   /** Keeps the bytes of a torn tail for inspection, and gives their path. */

@@ -6,6 +6,8 @@ import { GROUP_HEADER_BYTES, GROUP_MAGIC, readGroupHeader, SEGMENT_HEADER_BYTES,
 export interface ScannedGroup {
   readonly start: number;
   readonly end: number;
+  /** How far the log was synced when the group was written. */
+  readonly syncedTo: number;
 }
 
 /** Yields the groups before the first damage. Throws if that damage cannot be a write that a crash cut short. */
@@ -22,7 +24,7 @@ export function* scanGroups(segment: Segment, { sealed }: { sealed: boolean }): 
       }
       return;
     }
-    yield { start, end };
+    yield { start, end, syncedTo: header.syncedTo };
     at = end;
   } while (at < bytes.length);
 }

@@ -46,9 +46,17 @@ export class LogTail {
     slab.used += bytes.copy(slab.bytes, slab.used);
   }
 
-  /** Adds views of the log between two positions to `views`. `from` must be at or after `start`. */
-  slice(from: number, to: number, views: Buffer[] = []): Buffer[] {
-    for (let i = this.#slabs.findLastIndex((slab) => slab.position <= from); ; i++) {
+  /** A view from a position at or after `start`. It stops short at the end of a slab, which no entry crosses. */
+  view(position: number, length: number): Buffer {
+    const slab = this.#slabs[this.#slabAt(position)] ?? this.#last;
+    const at = position - slab.position;
+    return slab.bytes.subarray(at, Math.min(at + length, slab.used));
+  }
+
+  /** Views of the log between two positions. `from` must be at or after `start`. */
+  slice(from: number, to: number): Buffer[] {
+    const views: Buffer[] = [];
+    for (let i = this.#slabAt(from); ; i++) {
       const slab = this.#slabs[i];
       if (!slab || slab.position >= to) return views;
       views.push(slab.bytes.subarray(Math.max(from - slab.position, 0), Math.min(to - slab.position, slab.used)));
@@ -60,5 +68,16 @@ export class LogTail {
     while (this.#heldBytes > this.#maxBytes && (this.#slabs[1]?.position ?? Infinity) <= writtenTo) {
       this.#heldBytes -= this.#slabs.shift()?.bytes.length ?? 0;
     }
+  }
+
+  #slabAt(position: number): number {
+    let low = 0;
+    let high = this.#slabs.length - 1;
+    while (low < high) {
+      const middle = (low + high + 1) >>> 1;
+      if ((this.#slabs[middle]?.position ?? Infinity) <= position) low = middle;
+      else high = middle - 1;
+    }
+    return low;
   }
 }

@@ -1,6 +1,6 @@
 import { crc32 } from "node:zlib";
 import type { DiskFile } from "../disk/disk.ts";
-import { StoreError } from "../errors.ts";
+import { closed, StoreError } from "../errors.ts";
 import type { StoreFolder } from "../folder.ts";
 import { encodeOpening, GROUP_HEADER_BYTES, writeGroupHeader } from "./format.ts";
 import type { LogTail, Slab } from "./tail.ts";
@@ -16,6 +16,7 @@ export interface LogEnd {
   readonly base: number;
   /** The position after the segment's snapshot. */
   readonly entriesFrom: number;
+  readonly position: number;
   /** Whether a later header vouches for the last entry. */
   readonly covered: boolean;
 }
@@ -90,6 +91,10 @@ export class LogWriter {
     this.#settleTimer = setTimeout(() => this.#cover(), SETTLE_MS).unref();
   }
 
+  get storedTo(): number {
+    return this.#storedTo;
+  }
+
   /** Bytes appended and not yet stored. */
   get pendingBytes(): number {
     return this.#tail.end - this.#storedTo;
@@ -134,7 +139,7 @@ export class LogWriter {
 
   /** Stores and covers what was appended. A failure on the way goes to `onFailure`. */
   async close(): Promise<void> {
-    this.#refusal ??= new StoreError("CLOSED", "The store is closed");
+    this.#refusal ??= closed();
     clearTimeout(this.#settleTimer);
     await this.#draining;
     this.#cover();

@@ -1,10 +1,17 @@
+import { javaHash, Property, readRecordProperty } from "@rocketmq-ts/common";
+import type { Extent } from "../log/reader.ts";
+
 /*
  * An index entry is five 32-bit words. A group's checksum runs through its entries one after another, so the values
- * before and after a record let it, or a whole run of neighbours, be verified without reading the rest of the group.
+ * before and after a record let it be verified without reading the rest of the group.
  */
 const WORDS = 5;
 export const ENTRY_BYTES = WORDS * 4;
 const NO_WORDS = new Uint32Array(0);
+
+export function tagCodeOf(bytes: Buffer, recordAt: number): number {
+  return javaHash(readRecordProperty(bytes, recordAt, Property.TAGS) ?? "");
+}
 
 /** Where consecutive messages of one queue lie in one segment. */
 export class IndexEntries {
@@ -43,24 +50,17 @@ export class IndexEntries {
     return new IndexEntries(this.#words.subarray(from * WORDS, Math.min(from + count, this.count) * WORDS));
   }
 
-  fileOffset(i: number): number {
-    return this.#word(i, 0);
-  }
-
-  sizeBytes(i: number): number {
-    return this.#word(i, 1);
-  }
-
   tagCode(i: number): number {
     return this.#word(i, 2) | 0;
   }
 
-  crcBefore(i: number): number {
-    return this.#word(i, 3);
-  }
-
-  crcAfter(i: number): number {
-    return this.#word(i, 4);
+  extent(i: number): Extent {
+    return {
+      fileOffset: this.#word(i, 0),
+      sizeBytes: this.#word(i, 1),
+      crcBefore: this.#word(i, 3),
+      crcAfter: this.#word(i, 4),
+    };
   }
 
   #word(i: number, word: number): number {

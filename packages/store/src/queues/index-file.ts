@@ -1,6 +1,6 @@
 import { crc32 } from "node:zlib";
 import { ENTRY_BYTES } from "./entries.ts";
-import type { QueueTable } from "./queue-table.ts";
+import type { QueueTable, Row } from "./queue-table.ts";
 
 /*
  * The index of a sealed segment is a row for each slot, and then each queue's entries.
@@ -13,12 +13,6 @@ const INDEX_VERSION = 1;
 export const ROW_BYTES = 16;
 const PAGE_BYTES = 4096;
 const PAGE_DATA_BYTES = PAGE_BYTES - 4;
-
-export interface Row {
-  readonly firstOffset: number;
-  readonly count: number;
-  readonly entriesAt: number;
-}
 
 export function encodeIndex({ slots }: QueueTable): Buffer {
   let at = slots.length * ROW_BYTES;

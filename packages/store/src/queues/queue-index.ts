@@ -1,11 +1,10 @@
 import type { Logger } from "@rocketmq-ts/common";
-import { withFile } from "../disk/disk.ts";
 import type { FileReader } from "../disk/file-reader.ts";
-import { corrupt, StoreError } from "../errors.ts";
+import { closed, corrupt, StoreError } from "../errors.ts";
 import type { StoreFolder } from "../folder.ts";
 import { ENTRY_BYTES, IndexEntries } from "./entries.ts";
 import { decodeRow, encodeIndex, pageSeed, readPages, ROW_BYTES, toPages } from "./index-file.ts";
-import type { Queue, QueueTable } from "./queue-table.ts";
+import type { Queue, QueueTable, Row } from "./queue-table.ts";
 
 export interface QueueIndexOptions {
   readonly folder: StoreFolder;
@@ -44,7 +43,7 @@ export class QueueIndex {
     this.#segments = options.segments;
   }
 
-  get #newest(): number {
+  get newestSegment(): number {
     return this.#segments.at(-1) ?? 0;
   }
 
@@ -57,7 +56,7 @@ export class QueueIndex {
 
   /** Moves the entries in memory to the index of the segment that ends at `nextBase`. */
   seal(queues: QueueTable, nextBase: number): void {
-    this.#unsaved.set(this.#newest, encodeIndex(queues));
+    this.#unsaved.set(this.newestSegment, encodeIndex(queues));
     this.#segments.push(nextBase);
     for (const queue of queues.slots) if (queue?.recent.count) queue.recent = new IndexEntries();
   }
@@ -72,37 +71,39 @@ export class QueueIndex {
   /** Gives at least one entry and at most `maxCount`, from one segment. The queue must hold `offset`. */
   async locate(queue: Queue, offset: number, maxCount: number): Promise<Located> {
     if (offset >= queue.firstRecentOffset) {
-      return { base: this.#newest, entries: queue.recent.slice(offset - queue.firstRecentOffset, maxCount) };
+      return { base: this.newestSegment, entries: queue.recent.slice(offset - queue.firstRecentOffset, maxCount) };
     }
-    let low = Math.max(this.#segments.indexOf(queue.firstSegment), 0);
-    let high = this.#segments.length - 2;
-    // A reader usually goes on in the segment that it read last, or in the next.
-    const hint = this.#segments.indexOf(queue.lastReadSegment);
-    const guesses = [hint + 1, hint];
-    while (low <= high) {
-      const guess = guesses.pop() ?? -1;
-      const i = guess >= low && guess <= high ? guess : (low + high) >>> 1;
-      const base = this.#segments[i] ?? 0;
-      const row = decodeRow(await this.#read(base, queue.slot * ROW_BYTES, ROW_BYTES));
-      const skip = offset - row.firstOffset;
-      if (skip < 0) high = i - 1;
-      else if (skip >= row.count) low = i + 1;
-      else {
-        queue.lastReadSegment = base;
-        const length = Math.min(maxCount, row.count - skip) * ENTRY_BYTES;
-        return {
-          base,
-          entries: IndexEntries.fromBytes(await this.#read(base, row.entriesAt + skip * ENTRY_BYTES, length)),
-        };
-      }
-    }
-    const path = this.#options.folder.segmentPath(this.#segments[low] ?? 0);
-    throw corrupt(path, 0, `the segment before it, with offset ${offset} of ${queue.topic}, is missing`);
+    const { base, row } = (queue.lastRead = await this.#findRow(queue, offset));
+    const skip = offset - row.firstOffset;
+    const length = Math.min(maxCount, row.count - skip) * ENTRY_BYTES;
+    return {
+      base,
+      entries: IndexEntries.fromBytes(await this.#read(base, row.entriesAt + skip * ENTRY_BYTES, length)),
+    };
   }
 
   async close(): Promise<void> {
     this.#closed = true;
     await this.#work;
+  }
+
+  async #findRow(queue: Queue, offset: number): Promise<{ base: number; row: Row }> {
+    const { lastRead } = queue;
+    if (lastRead && compare(offset, lastRead.row) === 0) return lastRead;
+    let low = Math.max(this.#segments.indexOf(queue.firstSegment), 0);
+    let high = this.#segments.length - 2;
+    // A reader usually goes on in the segment after the one that it read last.
+    let i = Math.min(lastRead ? this.#segments.indexOf(lastRead.base) + 1 : low, high);
+    for (; low <= high; i = (low + high) >>> 1) {
+      const base = this.#segments[i] ?? 0;
+      const row = decodeRow(await this.#read(base, queue.slot * ROW_BYTES, ROW_BYTES));
+      const side = compare(offset, row);
+      if (side === 0) return { base, row };
+      if (side < 0) high = i - 1;
+      else low = i + 1;
+    }
+    const path = this.#options.folder.segmentPath(this.#segments[low] ?? 0);
+    throw corrupt(path, 0, `its snapshot counts a message at offset ${offset} that no earlier segment has`);
   }
 
   async #read(base: number, offset: number, length: number): Promise<Buffer> {
@@ -124,7 +125,7 @@ export class QueueIndex {
   }
 
   #rebuild(base: number, reason: unknown): Promise<Buffer> {
-    if (this.#closed) throw new StoreError("CLOSED", "The store is closed");
+    if (this.#closed) throw closed();
     const { folder, logger, replay } = this.#options;
     let rebuild = this.#rebuilds.get(base);
     if (!rebuild) {
@@ -148,7 +149,7 @@ export class QueueIndex {
     const { folder, files, logger, salt } = this.#options;
     const path = folder.indexPath(base);
     try {
-      await withFile(folder.disk.open(path, "create"), (file) => file.write(0, [toPages(index, pageSeed(salt, base))]));
+      await folder.writeIndex(base, toPages(index, pageSeed(salt, base)));
     } catch (err) {
       logger.warn({ err, file: path }, "Could not write an index; it will be rebuilt when it is needed");
     }
@@ -156,4 +157,9 @@ export class QueueIndex {
     this.#latest = { base, index };
     this.#unsaved.delete(base);
   }
+}
+
+/** Negative if the offset lies before the row's messages, positive if after. */
+function compare(offset: number, { firstOffset, count }: Row): number {
+  return offset < firstOffset ? -1 : Number(offset >= firstOffset + count);
 }

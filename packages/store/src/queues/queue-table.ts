@@ -1,11 +1,12 @@
+import type { QueueBounds } from "../api.ts";
 import { IndexEntries } from "./entries.ts";
 
-export interface QueueBounds {
-  readonly topic: string;
-  readonly queueId: number;
-  readonly minOffset: number;
-  /** One past the last message that readers may see. */
-  readonly maxOffset: number;
+/** The messages that a queue has in one sealed segment. */
+export interface Row {
+  readonly firstOffset: number;
+  readonly count: number;
+  /** Where their entries start in that segment's index. */
+  readonly entriesAt: number;
 }
 
 export class Queue implements QueueBounds {
@@ -22,7 +23,8 @@ export class Queue implements QueueBounds {
   /** Its messages in the newest segment, which end at `nextOffset`. */
   recent = new IndexEntries();
   /** The sealed segment it was last read from, where a search starts. */
-  lastReadSegment = -1;
+  lastRead: { readonly base: number; readonly row: Row } | undefined;
+  deleted = false;
 
   constructor(topic: string, queueId: number, slot: number, firstSegment: number) {
     this.topic = topic;
@@ -33,6 +35,11 @@ export class Queue implements QueueBounds {
 
   get firstRecentOffset(): number {
     return this.nextOffset - this.recent.count;
+  }
+
+  push(fileOffset: number, sizeBytes: number, tagCode: number, crcBefore: number, crcAfter: number): void {
+    this.recent.push(fileOffset, sizeBytes, tagCode, crcBefore, crcAfter);
+    this.nextOffset++;
   }
 }
 
@@ -49,21 +56,31 @@ export class QueueTable {
     return this.#topics.get(topic)?.get(queueId);
   }
 
-  create(topic: string, queueId: number, segment: number): Queue {
+  list(topic?: string): Queue[] {
+    if (topic === undefined) return this.slots.filter((queue) => queue !== undefined);
+    return [...(this.#topics.get(topic)?.values() ?? [])];
+  }
+
+  getOrCreate(topic: string, queueId: number, segment: number): Queue {
+    const queue = this.get(topic, queueId);
+    if (queue) return queue;
     while (this.slots[this.#freeFrom]) this.#freeFrom++;
     return this.#add(new Queue(topic, queueId, this.#freeFrom, segment));
   }
 
   deleteTopic(topic: string): void {
-    for (const { slot } of this.#topics.get(topic)?.values() ?? []) this.slots[slot] = undefined;
+    for (const queue of this.list(topic)) {
+      queue.deleted = true;
+      this.slots[queue.slot] = undefined;
+    }
+    // A table restored from a snapshot has no free slots at its end, and both must give the same index.
+    this.slots.length = this.slots.findLastIndex((queue) => queue !== undefined) + 1;
     this.#topics.delete(topic);
     this.#freeFrom = 0;
   }
 
   snapshot(): QueueSnapshot[] {
-    return this.slots
-      .filter((queue) => queue !== undefined)
-      .map((queue) => [queue.topic, queue.queueId, queue.slot, queue.firstSegment, queue.nextOffset]);
+    return this.list().map((queue) => [queue.topic, queue.queueId, queue.slot, queue.firstSegment, queue.nextOffset]);
   }
 
   restore(snapshot: readonly QueueSnapshot[]): void {

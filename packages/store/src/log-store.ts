@@ -1,0 +1,263 @@
+import type { Clock, Logger } from "@rocketmq-ts/common";
+import type {
+  Appended,
+  ConsumerOffsets,
+  MessageInput,
+  QueueBounds,
+  ReadOptions,
+  ReadResult,
+  Store,
+  StoreEvents,
+  Table,
+} from "./api.ts";
+import { FileReader } from "./disk/file-reader.ts";
+import { closed, StoreError } from "./errors.ts";
+import type { StoreFolder } from "./folder.ts";
+import { LogReader } from "./log/reader.ts";
+import { LogTail } from "./log/tail.ts";
+import { LogWriter } from "./log/writer.ts";
+import { QueueAppender } from "./queues/queue-appender.ts";
+import { QueueIndex } from "./queues/queue-index.ts";
+import { QueueReader } from "./queues/queue-reader.ts";
+import { replaySealed, type Recovered } from "./recovery.ts";
+import { decodeEntry, encodeEntry, type Change } from "./state/entries.ts";
+import type { LogState } from "./state/log-state.ts";
+import { loggedTable } from "./state/logged-table.ts";
+
+/** How long an offset commit waits for a write group before it opens its own. */
+const COMMIT_DELAY_MS = 200;
+/** Bounds memory if a caller ignores pressure, and keeps a segment's offsets within 32 bits. */
+const MAX_PENDING_BYTES = 1024 ** 3;
+
+export interface LogStoreOptions {
+  readonly folder: StoreFolder;
+  readonly releaseLock: () => Promise<void>;
+  readonly sync: boolean;
+  readonly segmentBytes: number;
+  readonly tailCacheBytes: number;
+  readonly pressureBytes: number;
+  readonly clock: Pick<Clock, "now">;
+  readonly logger: Logger;
+}
+
+type Listeners = { [E in keyof StoreEvents]: Set<(...args: StoreEvents[E]) => void> };
+
+/** Joins the writer, the state and the indexes into a `Store`. */
+export class LogStore implements Store {
+  readonly minPhysicalOffset: number;
+  readonly #options: LogStoreOptions;
+  readonly #state: LogState;
+  readonly #files: FileReader;
+  readonly #index: QueueIndex;
+  readonly #writer: LogWriter;
+  readonly #appender: QueueAppender;
+  readonly #reader: QueueReader;
+  readonly #listeners: Listeners = { growth: new Set(), pressure: new Set(), failure: new Set() };
+  #underPressure = false;
+  #commitTimer: NodeJS.Timeout | undefined;
+  #failure: StoreError | undefined;
+  #closing: Promise<void> | undefined;
+
+  readonly offsets: ConsumerOffsets = {
+    get: (group, topic, queueId) => this.#state.offsets.get(group, topic, queueId),
+    list: (only) =>
+      this.#state.offsets.rows(only).map(([group, topic, queueId, offset]) => ({ group, topic, queueId, offset })),
+    commit: (group, topic, queueId, offset) => {
+      this.#checkWritable();
+      if (!Number.isInteger(queueId)) throw new RangeError(`The queue id ${queueId} is not an integer`);
+      if (!Number.isSafeInteger(offset) || offset < 0) throw new RangeError(`The offset ${offset} is not 0 or more`);
+      this.#state.offsets.commit(group, topic, queueId, offset);
+      this.#commitTimer ??= setTimeout(() => this.#logCommits(), COMMIT_DELAY_MS);
+    },
+    delete: (group, topic) => this.#change({ op: "deleteOffsets", group, topic }),
+  };
+
+  constructor({ state, segments, end }: Recovered, options: LogStoreOptions) {
+    const { folder, logger, sync, segmentBytes } = options;
+    const { salt } = end;
+    const tail = new LogTail(end.position, options.tailCacheBytes);
+    const files = new FileReader(folder.disk);
+    const replay = async (base: number) => (await replaySealed(folder, base, salt)).queues;
+    const index = new QueueIndex({ folder, files, logger, salt, segments, replay });
+    this.#writer = new LogWriter(end, {
+      folder,
+      tail,
+      segmentBytes,
+      sync,
+      onRoll(base) {
+        index.seal(state.queues, base);
+        return encodeEntry("snapshot", state.snapshot());
+      },
+      onRolled: (base) => index.saveBefore(base),
+      onSeal: () => this.#sealGroup(),
+      onFailure: (error) => this.#fail(error),
+    });
+    this.#appender = new QueueAppender(state.queues, index, this.#writer, options.clock);
+    this.#reader = new QueueReader(state.queues, index, new LogReader(folder, files, tail));
+    this.minPhysicalOffset = segments[0] ?? 0;
+    this.#options = options;
+    this.#state = state;
+    this.#files = files;
+    this.#index = index;
+  }
+
+  get maxPhysicalOffset(): number {
+    return this.#writer.storedTo;
+  }
+
+  get pendingBytes(): number {
+    return this.#writer.pendingBytes;
+  }
+
+  get underPressure(): boolean {
+    return this.#underPressure;
+  }
+
+  append(message: MessageInput): Appended {
+    this.#checkRoom();
+    const appended = this.#appender.append(message);
+    this.#updatePressure();
+    return appended;
+  }
+
+  appendBatch(messages: readonly MessageInput[]): Appended[] {
+    this.#checkRoom();
+    const appended = this.#appender.appendBatch(messages);
+    this.#updatePressure();
+    return appended;
+  }
+
+  flush(): Promise<void> {
+    this.#logCommits();
+    return this.#writer.stored();
+  }
+
+  async read(topic: string, queueId: number, offset: number, options: ReadOptions = {}): Promise<ReadResult> {
+    this.#checkOpen();
+    return await this.#reader.read(topic, queueId, offset, options);
+  }
+
+  async readAt(physicalOffset: number): Promise<Buffer | undefined> {
+    this.#checkOpen();
+    return await this.#reader.readAt(physicalOffset, this.#writer.storedTo);
+  }
+
+  async offsetAtTime(topic: string, queueId: number, timestamp: number): Promise<number> {
+    this.#checkOpen();
+    return await this.#reader.offsetAtTime(topic, queueId, timestamp);
+  }
+
+  minOffset(topic: string, queueId: number): number {
+    return this.#state.queues.get(topic, queueId)?.minOffset ?? 0;
+  }
+
+  maxOffset(topic: string, queueId: number): number {
+    return this.#state.queues.get(topic, queueId)?.maxOffset ?? 0;
+  }
+
+  queues(topic?: string): QueueBounds[] {
+    return this.#state.queues.list(topic);
+  }
+
+  table<T>(name: string): Table<T> {
+    return loggedTable(name, this.#state.table(name) as Map<string, T>, (change) => this.#change(change));
+  }
+
+  deleteTopic(topic: string): void {
+    this.#change({ op: "deleteTopic", topic });
+  }
+
+  on<E extends keyof StoreEvents>(event: E, listener: (...args: StoreEvents[E]) => void): () => void {
+    this.#listeners[event].add(listener);
+    return () => void this.#listeners[event].delete(listener);
+  }
+
+  close(): Promise<void> {
+    return (this.#closing ??= this.#close());
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  async #close(): Promise<void> {
+    const earlierFailure = this.#failure;
+    this.#logCommits();
+    try {
+      await this.#writer.close();
+    } finally {
+      await this.#index.close();
+      await this.#files.close();
+      await this.#options.releaseLock();
+    }
+    if (this.#failure && !earlierFailure) throw this.#failure;
+  }
+
+  #checkOpen(): void {
+    if (this.#closing) throw closed();
+  }
+
+  #checkWritable(): void {
+    if (this.#failure) throw this.#failure;
+    this.#checkOpen();
+  }
+
+  #checkRoom(): void {
+    this.#checkWritable();
+    if (this.pendingBytes >= MAX_PENDING_BYTES) throw new StoreError("OVERLOADED", "1 GiB already waits for the disk");
+  }
+
+  /** Applies the change as it was logged, so that memory holds just what a replay would give. */
+  #change(change: Change): void {
+    this.#checkWritable();
+    const entry = encodeEntry("change", change);
+    this.#writer.append(entry);
+    this.#state.apply(decodeEntry("change", entry));
+    this.#updatePressure();
+  }
+
+  /** Makes sure that a write group is on its way to take the waiting offset commits. */
+  #logCommits(): void {
+    clearTimeout(this.#commitTimer);
+    this.#commitTimer = undefined;
+    if (this.#state.offsets.hasUnlogged && !this.#failure) this.#writer.open();
+  }
+
+  /** Gives what to do once the group is stored. */
+  #sealGroup(): () => void {
+    const { offsets } = this.#state;
+    if (offsets.hasUnlogged)
+      this.#writer.append(encodeEntry("change", { op: "commit", offsets: offsets.takeUnlogged() }));
+    const growth = this.#appender.takeGrowth();
+    return () => {
+      // A listener sees the whole group or, before this, none of it.
+      for (const [queue, maxOffset] of growth) queue.maxOffset = maxOffset;
+      for (const [queue] of growth) if (!queue.deleted) this.#emit("growth", queue);
+      this.#updatePressure();
+    };
+  }
+
+  #fail(error: StoreError): void {
+    this.#failure = error;
+    this.#options.logger.error({ err: error }, "The store has stopped");
+    this.#emit("failure", error);
+    this.#updatePressure();
+  }
+
+  #updatePressure(): void {
+    const underPressure = this.pendingBytes >= this.#options.pressureBytes && !this.#failure;
+    if (underPressure === this.#underPressure) return;
+    this.#underPressure = underPressure;
+    this.#emit("pressure", underPressure);
+  }
+
+  #emit<E extends keyof StoreEvents>(event: E, ...args: StoreEvents[E]): void {
+    for (const listener of this.#listeners[event]) {
+      try {
+        listener(...args);
+      } catch (err) {
+        this.#options.logger.error({ err, event }, "A listener of the store failed");
+      }
+    }
+  }
+}

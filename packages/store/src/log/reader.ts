@@ -1,0 +1,84 @@
+import { crc32 } from "node:zlib";
+import type { FileReader } from "../disk/file-reader.ts";
+import { corrupt } from "../errors.ts";
+import type { StoreFolder } from "../folder.ts";
+import type { LogTail } from "./tail.ts";
+
+/** Reading across a gap this small costs less than another trip to the thread pool. */
+const MAX_GAP_BYTES = 32 * 1024;
+const MAX_SPAN_BYTES = 1024 * 1024;
+
+/** Where an entry lies in its segment, and its group's running checksum on either side of it. */
+export interface Extent {
+  readonly fileOffset: number;
+  readonly sizeBytes: number;
+  readonly crcBefore: number;
+  readonly crcAfter: number;
+}
+
+/** Neighbouring entries that one read fetches. */
+interface Span {
+  readonly from: number;
+  to: number;
+  usefulBytes: number;
+  readonly extents: Extent[];
+}
+
+/** Reads the stored part of the log, from memory where it can. */
+export class LogReader {
+  readonly #folder: StoreFolder;
+  readonly #files: FileReader;
+  readonly #tail: LogTail;
+
+  constructor(folder: StoreFolder, files: FileReader, tail: LogTail) {
+    this.#folder = folder;
+    this.#files = files;
+    this.#tail = tail;
+  }
+
+  /** Gives entries of one segment, which must be in log order. What comes from disk is verified. */
+  async entries(base: number, extents: readonly Extent[]): Promise<Buffer[]> {
+    const cachedFrom = this.#tail.start - base;
+    const cached: Buffer[] = [];
+    const spans: Span[] = [];
+    for (const extent of extents) {
+      if (extent.fileOffset >= cachedFrom) cached.push(this.#tail.view(base + extent.fileOffset, extent.sizeBytes));
+      else addToSpans(spans, extent);
+    }
+    if (spans.length === 0) return cached;
+    const path = this.#folder.segmentPath(base);
+    return (await Promise.all(spans.map((span) => this.#readSpan(path, span)))).flat().concat(cached);
+  }
+
+  /** Unverified bytes from any place in a segment, never to be served. They may be fewer than asked for. */
+  async peek(base: number, position: number, length: number): Promise<Buffer> {
+    if (position >= this.#tail.start) return this.#tail.view(position, length);
+    return this.#files.read(this.#folder.segmentPath(base), position - base, length);
+  }
+
+  async #readSpan(path: string, { from, to, usefulBytes, extents }: Span): Promise<Buffer[]> {
+    const bytes = await this.#files.read(path, from, to - from);
+    // A slice keeps its whole span alive for as long as a slow socket holds it.
+    const sparse = usefulBytes * 2 < bytes.length;
+    return extents.map(({ fileOffset, sizeBytes, crcBefore, crcAfter }) => {
+      const entry = bytes.subarray(fileOffset - from, fileOffset - from + sizeBytes);
+      if (entry.length < sizeBytes || crc32(entry, crcBefore) !== crcAfter) {
+        throw corrupt(path, fileOffset, "a message fails its checksum");
+      }
+      return sparse ? Buffer.from(entry) : entry;
+    });
+  }
+}
+
+function addToSpans(spans: Span[], extent: Extent): void {
+  const { fileOffset: from, sizeBytes } = extent;
+  const to = from + sizeBytes;
+  const last = spans.at(-1);
+  if (last && from - last.to <= MAX_GAP_BYTES && to - last.from <= MAX_SPAN_BYTES) {
+    last.to = to;
+    last.usefulBytes += sizeBytes;
+    last.extents.push(extent);
+  } else {
+    spans.push({ from, to, usefulBytes: sizeBytes, extents: [extent] });
+  }
+}

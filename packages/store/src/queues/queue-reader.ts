@@ -1,0 +1,122 @@
+import {
+  decodeRecord,
+  MessageError,
+  MIN_RECORD_BYTES,
+  readRecordSize,
+  readRecordStoreTimestamp,
+  type MessageRecord,
+} from "@rocketmq-ts/common";
+import type { ReadOptions, ReadResult } from "../api.ts";
+import type { Extent, LogReader } from "../log/reader.ts";
+import { entryKind } from "../state/entries.ts";
+import type { QueueIndex } from "./queue-index.ts";
+import type { Queue, QueueTable } from "./queue-table.ts";
+
+const DEFAULT_MAX_COUNT = 32;
+const DEFAULT_MAX_BYTES = 4 * 1024 * 1024;
+const DEFAULT_MAX_SCAN = 16_384;
+/** The most index entries fetched at a time, unless the reader wants more records than that. */
+const SCAN_STEP = 1024;
+
+/** Finds messages by queue offset, position or time. A queue that is deleted during a read has none. */
+export class QueueReader {
+  readonly #queues: QueueTable;
+  readonly #index: QueueIndex;
+  readonly #log: LogReader;
+
+  constructor(queues: QueueTable, index: QueueIndex, log: LogReader) {
+    this.#queues = queues;
+    this.#index = index;
+    this.#log = log;
+  }
+
+  async read(topic: string, queueId: number, offset: number, options: ReadOptions): Promise<ReadResult> {
+    const { maxCount = DEFAULT_MAX_COUNT, maxBytes = DEFAULT_MAX_BYTES, tagCodes } = options;
+    const { maxScan = Math.max(DEFAULT_MAX_SCAN, maxCount) } = options;
+    if (!Number.isInteger(offset)) throw new RangeError(`The offset ${offset} is not an integer`);
+    if (!isCount(maxCount) || !isCount(maxScan)) throw new RangeError("maxCount and maxScan must be positive integers");
+    const queue = this.#queues.get(topic, queueId);
+    if (!queue) return noQueue(offset);
+
+    const scanTo = offset < queue.minOffset ? offset : Math.min(queue.maxOffset, offset + maxScan);
+    let records: Buffer[] = [];
+    let sizeBytes = 0;
+    let nextOffset = offset;
+    let room = maxCount;
+    while (nextOffset < scanTo && room > 0) {
+      const wanted = Math.min(scanTo - nextOffset, tagCodes ? Math.max(room, SCAN_STEP) : room);
+      const { base, entries } = await this.#index.locate(queue, nextOffset, wanted);
+      const extents: Extent[] = [];
+      for (let i = 0; i < entries.count && room > 0; i++) {
+        if (!tagCodes || tagCodes.has(entries.tagCode(i))) {
+          const extent = entries.extent(i);
+          if (sizeBytes > 0 && sizeBytes + extent.sizeBytes > maxBytes) {
+            room = 0;
+            break;
+          }
+          extents.push(extent);
+          sizeBytes += extent.sizeBytes;
+          room--;
+        }
+        nextOffset++;
+      }
+      records = records.concat(await this.#log.entries(base, extents));
+      if (queue.deleted) return noQueue(offset);
+    }
+    return { records, sizeBytes, nextOffset, minOffset: queue.minOffset, maxOffset: queue.maxOffset };
+  }
+
+  /** A body can hold anything, even a record, so the bytes at a position only say where in the index to look. */
+  async readAt(position: number, storedTo: number): Promise<Buffer | undefined> {
+    const segment = Number.isInteger(position) ? this.#index.segmentAt(position) : undefined;
+    if (!segment) return undefined;
+    const claim = await this.#peekRecord(segment.base, position, Math.min(segment.end, storedTo) - position);
+    const queue = claim && this.#queues.get(claim.topic, claim.queueId);
+    if (!queue || claim.queueOffset < queue.minOffset || claim.queueOffset >= queue.maxOffset) return undefined;
+    const { base, entries } = await this.#index.locate(queue, claim.queueOffset, 1);
+    const extent = entries.extent(0);
+    return base + extent.fileOffset === position ? (await this.#log.entries(base, [extent]))[0] : undefined;
+  }
+
+  async offsetAtTime(topic: string, queueId: number, timestamp: number): Promise<number> {
+    const queue = this.#queues.get(topic, queueId);
+    if (!queue) return 0;
+    let low = queue.minOffset;
+    let high = queue.maxOffset;
+    while (low < high) {
+      const middle = Math.floor((low + high) / 2);
+      const record = await this.#recordOf(queue, middle);
+      if (!record || queue.deleted) return 0;
+      if (readRecordStoreTimestamp(record, 0) < timestamp) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  async #recordOf(queue: Queue, offset: number): Promise<Buffer | undefined> {
+    const { base, entries } = await this.#index.locate(queue, offset, 1);
+    return (await this.#log.entries(base, [entries.extent(0)]))[0];
+  }
+
+  async #peekRecord(base: number, position: number, maxBytes: number): Promise<MessageRecord | undefined> {
+    if (maxBytes < MIN_RECORD_BYTES) return undefined;
+    const head = await this.#log.peek(base, position, MIN_RECORD_BYTES);
+    if (head.length < MIN_RECORD_BYTES || entryKind(head, 0) !== "message") return undefined;
+    const sizeBytes = readRecordSize(head, 0);
+    if (sizeBytes < MIN_RECORD_BYTES || sizeBytes > maxBytes) return undefined;
+    try {
+      return decodeRecord(await this.#log.peek(base, position, sizeBytes));
+    } catch (error) {
+      if (error instanceof MessageError) return undefined;
+      throw error;
+    }
+  }
+}
+
+function noQueue(offset: number): ReadResult {
+  return { records: [], sizeBytes: 0, nextOffset: offset, minOffset: 0, maxOffset: 0 };
+}
+
+function isCount(value: number): boolean {
+  return value === Infinity || (Number.isInteger(value) && value > 0);
+}

@@ -1,0 +1,120 @@
+import { randomInt } from "node:crypto";
+import { setImmediate } from "node:timers/promises";
+import { crc32 } from "node:zlib";
+import { readRecordQueueId, readRecordTopic, type Logger } from "@rocketmq-ts/common";
+import { readWholeFile, withFile } from "./disk/disk.ts";
+import { corrupt, missing, StoreError } from "./errors.ts";
+import type { StoreFolder } from "./folder.ts";
+import { encodeOpening, GROUP_HEADER_BYTES, parseSegment, type Segment } from "./log/format.ts";
+import { scanGroups } from "./log/scan.ts";
+import type { LogEnd } from "./log/writer.ts";
+import { tagCodeOf } from "./queues/entries.ts";
+import { decodeEntry, encodeEntry, entryKind } from "./state/entries.ts";
+import { LogState } from "./state/log-state.ts";
+
+/** An index can be rebuilt while the broker serves, so a replay lets other work run after this many bytes. */
+const REPLAY_SLICE_BYTES = 2 * 1024 * 1024;
+
+export interface Recovered {
+  readonly state: LogState;
+  /** The base of every segment, oldest first. */
+  readonly segments: number[];
+  readonly end: LogEnd;
+}
+
+/** Replays the newest segment, whose snapshot stands for all the others, and makes what it found durable. */
+export async function recover(folder: StoreFolder, logger: Logger): Promise<Recovered> {
+  const segments = await findSegments(folder);
+  const base = segments.at(-1) ?? 0;
+  const segment = await readSegment(folder, base);
+  const { path, bytes, salt } = segment;
+  const { state, entriesFrom, lastGroupAt, syncedBytes, intactBytes } = await replay(segment, { sealed: false });
+
+  await withFile(folder.disk.open(path, "write"), async (file) => {
+    if (intactBytes < bytes.length) {
+      const keptIn = await folder.setAside(base + intactBytes, bytes.subarray(intactBytes));
+      await file.truncate(intactBytes);
+      const fields = { file: path, offset: intactBytes, bytes: bytes.length - intactBytes, keptIn };
+      logger.warn(fields, "Set aside the end of the log, which a crash had left half written");
+    }
+    // After a failed sync the kernel can hold pages that it will never write, unless they are written again.
+    await file.write(syncedBytes, [bytes.subarray(syncedBytes, intactBytes)]);
+    await file.sync();
+  });
+  await folder.syncNames();
+
+  const covered = intactBytes === entriesFrom || intactBytes - lastGroupAt === GROUP_HEADER_BYTES;
+  const file = await folder.disk.open(path, "write");
+  const end = { file, salt, base, entriesFrom: base + entriesFrom, position: base + intactBytes, covered };
+  return { state, segments, end };
+}
+
+/** The state at the end of a sealed segment, with the index entries of that segment. */
+export async function replaySealed(folder: StoreFolder, base: number, salt: number): Promise<LogState> {
+  const segment = await readSegment(folder, base);
+  if (segment.salt !== salt) throw corrupt(segment.path, 0, "it belongs to another store");
+  return (await replay(segment, { sealed: true })).state;
+}
+
+/** Checks that the segments make one unbroken log. A new store gets its first. */
+async function findSegments(folder: StoreFolder): Promise<number[]> {
+  const segments = await folder.listSegments();
+  let end = 0;
+  for (const [i, base] of segments.entries()) {
+    if (base !== end) {
+      const previous = segments[i - 1];
+      if (previous === undefined) throw missing(folder.segmentPath(end));
+      const fault = `it should end at byte ${base - previous}, or else ${folder.segmentPath(end)} is missing`;
+      throw corrupt(folder.segmentPath(previous), Math.min(end, base) - previous, fault);
+    }
+    end += await withFile(folder.disk.open(folder.segmentPath(base), "read"), (file) => file.size());
+  }
+  // A segment gets its index only once the next one exists.
+  const lastIndexed = (await folder.listIndexes()).at(-1) ?? -1;
+  if (lastIndexed >= (segments.at(-1) ?? 0)) throw missing(folder.segmentPath(end));
+  if (segments.length > 0) return segments;
+
+  const snapshot = encodeEntry("snapshot", new LogState().snapshot());
+  await folder.createSegment(0, encodeOpening(0, randomInt(1, 2 ** 32), snapshot));
+  return [0];
+}
+
+async function readSegment(folder: StoreFolder, base: number): Promise<Segment> {
+  const path = folder.segmentPath(base);
+  return parseSegment(path, base, await readWholeFile(folder.disk, path));
+}
+
+/** The numbers are offsets in the segment's file. */
+async function replay(segment: Segment, options: { sealed: boolean }) {
+  const found = { state: new LogState(), entriesFrom: 0, lastGroupAt: 0, syncedBytes: 0, intactBytes: 0 };
+  let pauseAt = REPLAY_SLICE_BYTES;
+  for (const { start, end, syncedTo } of scanGroups(segment, options)) {
+    replayEntries(found.state, segment, start, end);
+    found.entriesFrom ||= end;
+    found.lastGroupAt = start - GROUP_HEADER_BYTES;
+    found.syncedBytes = Math.max(syncedTo - segment.base, found.entriesFrom);
+    found.intactBytes = end;
+    if (end >= pauseAt) pauseAt = await setImmediate(end + REPLAY_SLICE_BYTES);
+  }
+  for (const queue of found.state.queues.list()) queue.maxOffset = queue.nextOffset;
+  return found;
+}
+
+function replayEntries(state: LogState, { path, base, salt, bytes }: Segment, start: number, end: number): void {
+  let crc = salt;
+  for (let at = start; at < end;) {
+    const entry = bytes.subarray(at, at + bytes.readUInt32BE(at));
+    const crcBefore = crc;
+    crc = crc32(entry, crc);
+    const kind = entryKind(entry, 0);
+    if (kind === "message") {
+      const queue = state.queues.getOrCreate(readRecordTopic(entry, 0), readRecordQueueId(entry, 0), base);
+      queue.push(at, entry.length, tagCodeOf(entry, 0), crcBefore, crc);
+    } else if (kind === "snapshot") {
+      state.restore(decodeEntry(kind, entry));
+    } else if (kind === undefined || !state.apply(decodeEntry(kind, entry))) {
+      throw new StoreError("NEWER_FORMAT", `${path} has an entry at byte ${at} that only a newer release can read.`);
+    }
+    at += entry.length;
+  }
+}

@@ -1,0 +1,58 @@
+import { RECORD_MAGIC_V1, RECORD_MAGIC_V2 } from "@rocketmq-ts/common";
+import type { QueueSnapshot } from "../queues/queue-table.ts";
+import type { OffsetRow } from "./offset-table.ts";
+
+/*
+ * A write group's payload is a run of entries. Each starts with its u32 size and a u32 kind. A message is a record
+ * in Apache's layout, whose magic is its kind. The other kinds go on in JSON.
+ */
+const ENTRY_HEADER_BYTES = 8;
+const KIND_AT = 4;
+const KINDS = { snapshot: 0x534e4150 /* SNAP */, change: 0x43484e47 /* CHNG */ };
+
+/** All that the log before a segment adds up to. */
+export interface Snapshot {
+  readonly queues: readonly QueueSnapshot[];
+  readonly tables: readonly (readonly [name: string, rows: [key: string, value: unknown][]])[];
+  readonly offsets: readonly OffsetRow[];
+}
+
+export type Change =
+  | { readonly op: "set"; readonly table: string; readonly key: string; readonly value: unknown }
+  | { readonly op: "delete"; readonly table: string; readonly key: string }
+  | { readonly op: "commit"; readonly offsets: readonly OffsetRow[] }
+  | { readonly op: "deleteOffsets"; readonly group: string; readonly topic: string | undefined }
+  | { readonly op: "deleteTopic"; readonly topic: string };
+
+interface Contents {
+  snapshot: Snapshot;
+  change: Change;
+}
+
+export function encodeEntry<K extends keyof Contents>(kind: K, content: Contents[K]): Buffer {
+  const json = JSON.stringify(content);
+  const entry = Buffer.allocUnsafe(ENTRY_HEADER_BYTES + Buffer.byteLength(json));
+  entry.writeUInt32BE(entry.length, 0);
+  entry.writeUInt32BE(KINDS[kind], KIND_AT);
+  entry.write(json, ENTRY_HEADER_BYTES);
+  return entry;
+}
+
+/** For entries whose checksum has been verified. */
+export function decodeEntry<K extends keyof Contents>(_kind: K, entry: Buffer): Contents[K] {
+  return JSON.parse(entry.toString("utf8", ENTRY_HEADER_BYTES)) as Contents[K];
+}
+
+export function entryKind(bytes: Buffer, at: number): "message" | keyof Contents | undefined {
+  switch (bytes.readInt32BE(at + KIND_AT)) {
+    case RECORD_MAGIC_V1:
+    case RECORD_MAGIC_V2:
+      return "message";
+    case KINDS.snapshot:
+      return "snapshot";
+    case KINDS.change:
+      return "change";
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,60 @@
+import { QueueTable } from "../queues/queue-table.ts";
+import type { Change, Snapshot } from "./entries.ts";
+import { OffsetTable } from "./offset-table.ts";
+
+/** What the log adds up to. A running store and a replay change it through the same calls. */
+export class LogState {
+  readonly queues = new QueueTable();
+  readonly offsets = new OffsetTable();
+  readonly #tables = new Map<string, Map<string, unknown>>();
+
+  table(name: string): Map<string, unknown> {
+    let rows = this.#tables.get(name);
+    if (!rows) this.#tables.set(name, (rows = new Map<string, unknown>()));
+    return rows;
+  }
+
+  /** Gives false for a change that this release does not know. */
+  apply(change: Change): boolean {
+    switch (change.op) {
+      case "set":
+        this.table(change.table).set(change.key, deepFreeze(change.value));
+        return true;
+      case "delete":
+        this.table(change.table).delete(change.key);
+        return true;
+      case "commit":
+        for (const row of change.offsets) this.offsets.set(...row);
+        return true;
+      case "deleteOffsets":
+        this.offsets.delete(change.group, change.topic);
+        return true;
+      case "deleteTopic":
+        this.queues.deleteTopic(change.topic);
+        this.offsets.deleteTopic(change.topic);
+        return true;
+      default:
+        return false;
+    }
+  }
+
+  snapshot(): Snapshot {
+    return {
+      queues: this.queues.snapshot(),
+      tables: [...this.#tables].map(([name, rows]) => [name, [...rows]]),
+      offsets: this.offsets.rows(),
+    };
+  }
+
+  restore({ queues, tables, offsets }: Snapshot): void {
+    this.queues.restore(queues);
+    for (const [table, rows] of tables) for (const [key, value] of rows) this.apply({ op: "set", table, key, value });
+    this.apply({ op: "commit", offsets });
+  }
+}
+
+/** A value changed in place would reach the next snapshot without ever being logged. */
+function deepFreeze(value: unknown): unknown {
+  if (typeof value === "object" && value !== null) Object.values(Object.freeze(value)).forEach(deepFreeze);
+  return value;
+}
