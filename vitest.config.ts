@@ -16,9 +16,15 @@ export default defineConfig({
       },
       {
         extends: true,
+        // The global set-up runs in this environment, and reads sibling sources too.
+        environments: { __vitest__: { resolve: { conditions: ["@rocketmq-ts/source", "node"] } } },
         test: {
           name: "interop",
           include: ["tools/interop/**/*.test.ts"],
+          globalSetup: "tools/interop/support/global-setup.ts",
+          // These tests mostly wait for JVMs, so more files run at once than there may be cores.
+          maxWorkers: 3,
+          sequence: { groupOrder: 1 },
           testTimeout: 180_000,
           hookTimeout: 600_000,
           expect: { poll: { timeout: 60_000, interval: 50 } },

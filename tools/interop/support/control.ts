@@ -1,0 +1,75 @@
+// Set-up and inspection that work on Apache's servers and ours, without a JVM and without the client under test.
+import { setTimeout as sleep } from "node:timers/promises";
+import { RemotingClient, RemotingCommand } from "@rocketmq-ts/remoting";
+
+const UPDATE_AND_CREATE_TOPIC = 17;
+const UPDATE_BROKER_CONFIG = 25;
+const GET_ROUTEINFO_BY_TOPIC = 105;
+const GET_BROKER_CLUSTER_INFO = 106;
+
+export interface ClusterAddresses {
+  /** Joined by `;`, as clients take them. */
+  readonly nameServers: string;
+  /** The masters. */
+  readonly brokerAddresses: readonly string[];
+}
+
+/** Creates a topic on every master, and waits until every name server routes it to all of them. */
+export async function createTopic(cluster: ClusterAddresses, topic: string, queues = 4): Promise<void> {
+  const header = {
+    topic,
+    defaultTopic: "TBW102",
+    readQueueNums: String(queues),
+    writeQueueNums: String(queues),
+    perm: "6",
+    topicFilterType: "SINGLE_TAG",
+    topicSysFlag: "0",
+    order: "false",
+  };
+  for (const broker of cluster.brokerAddresses) {
+    const { code, remark } = await ask(broker, UPDATE_AND_CREATE_TOPIC, header);
+    if (code !== 0) throw new Error(`${broker} refused to create ${topic} with code ${code}: ${remark ?? ""}`);
+    await until(`${topic} has a route to ${broker}`, () =>
+      allName(broker, cluster.nameServers, GET_ROUTEINFO_BY_TOPIC, { topic }),
+    );
+  }
+}
+
+export function isRegistered(broker: string, nameServers: string): Promise<boolean> {
+  return allName(broker, nameServers, GET_BROKER_CLUSTER_INFO);
+}
+
+/**
+ * A 5.x broker tries to register before it has connected to a name server, and next tries 10 s later. No setting
+ * shortens that, but setting `brokerPermission`, even to the value it has, makes it register at once.
+ */
+export async function hurryRegistration(broker: string, nameServers: string, permission: string): Promise<void> {
+  await until(`${broker} has registered`, async () => {
+    if (await isRegistered(broker, nameServers)) return true;
+    await ask(broker, UPDATE_BROKER_CONFIG, {}, Buffer.from(`brokerPermission=${permission}`));
+    return false;
+  });
+}
+
+/** Whether the reply of every name server holds the broker's address. */
+async function allName(broker: string, nameServers: string, code: number, header = {}): Promise<boolean> {
+  const replies = await Promise.all(nameServers.split(";").map((address) => ask(address, code, header)));
+  return replies.every(({ body }) => body.includes(`"${broker}"`));
+}
+
+async function ask(address: string, code: number, header: Record<string, string>, body?: Buffer) {
+  const client = new RemotingClient({ timeoutMs: 30_000 });
+  try {
+    return await client.invokeSync(address, RemotingCommand.createRequestCommand(code, header, body));
+  } finally {
+    client.destroy();
+  }
+}
+
+async function until(what: string, condition: () => Promise<boolean>): Promise<void> {
+  const deadlineMs = performance.now() + 60_000;
+  while (!(await condition())) {
+    if (performance.now() > deadlineMs) throw new Error(`Gave up waiting until ${what}`);
+    await sleep(100);
+  }
+}

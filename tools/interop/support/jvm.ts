@@ -1,0 +1,99 @@
+import { execFile } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { mkdtemp, readdir, readFile, rename, rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { promisify } from "node:util";
+import { Child } from "./child.ts";
+import { temporaryFolder, TOOLS } from "./paths.ts";
+import type { Channel } from "./channel.ts";
+
+const run = promisify(execFile);
+const RUNNER = join(TOOLS, "interop/apache/apache");
+const HARNESS = join(TOOLS, "interop/java/harness");
+
+/** Trades peak speed for a quick start and little memory. */
+export const QUICK_START = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xmx512m"];
+
+export async function requireJdk(): Promise<void> {
+  const need = "Running Apache RocketMQ needs a JDK, 17 or later (java and javac on PATH), and Maven";
+  const { stdout } = await run("javac", ["-version"]).catch((cause: unknown) => {
+    throw new Error(`${need}, but javac did not run`, { cause });
+  });
+  if (!(Number(/\d+/.exec(stdout)) >= 17)) throw new Error(`${need}, but this is ${stdout.trim() || "an older one"}`);
+}
+
+/** Downloads the release and compiles the folders' Java files against it, unless both are cached. Returns the classes. */
+async function compile(version: string, folders: readonly string[]): Promise<string> {
+  const jars = (await run(RUNNER, ["classpath", version])).stdout.trim();
+  const listings = await Promise.all(folders.map(async (dir) => (await readdir(dir)).map((name) => join(dir, name))));
+  const sources = listings.flat().sort();
+  const hash = createHash("sha256");
+  for (const source of sources) hash.update(await readFile(source));
+
+  const classes = join(dirname(dirname(jars)), `classes-${hash.digest("hex").slice(0, 16)}`);
+  if (existsSync(classes)) return classes;
+  const draft = await mkdtemp(`${classes}-`);
+  try {
+    const flags = ["-proc:none", "-encoding", "UTF-8", ...QUICK_START.map((flag) => `-J${flag}`)];
+    await run("javac", [...flags, "-cp", jars, "-d", draft, ...sources]);
+    await rename(draft, classes);
+  } catch (error) {
+    await rm(draft, { recursive: true, force: true });
+    // Another process may have compiled the same sources first.
+    if (!existsSync(classes)) throw error;
+  }
+  return classes;
+}
+
+/** Starts the runner's `namesrv` or `broker`. */
+export async function spawnServer(
+  kind: "namesrv" | "broker",
+  version: string,
+  args: readonly string[],
+  jvmFlags: readonly string[],
+): Promise<Child> {
+  return new Child(`Apache's ${kind} ${version}`, RUNNER, [kind, version, ...args], {
+    CLASSPATH: await compile(version, [HARNESS]),
+    APACHE_LAUNCHER: "harness.Tether",
+    JAVA_OPTS: jvmFlags.join(" "),
+  });
+}
+
+/** A process that serves a `Channel`. */
+export interface Program {
+  readonly pid: number;
+  readonly channel: Channel;
+  close(): Promise<void>;
+}
+
+export interface JavaProgramOptions {
+  version: string;
+  /** The folder of its Java files, relative to `tools`. */
+  sources: string;
+  mainClass: string;
+  jvmFlags: readonly string[];
+}
+
+export async function startJavaProgram({
+  version,
+  sources,
+  mainClass,
+  jvmFlags,
+}: JavaProgramOptions): Promise<Program> {
+  const classes = await compile(version, [HARNESS, join(TOOLS, sources)]);
+  const home = await temporaryFolder("java");
+  const child = new Child(`${mainClass} on ${version}`, RUNNER, ["java", version, mainClass], {
+    CLASSPATH: classes,
+    APACHE_HOME: home,
+    JAVA_OPTS: jvmFlags.join(" "),
+  });
+  return {
+    pid: child.pid,
+    channel: child.openChannel(),
+    async close() {
+      await child.kill();
+      await rm(home, { recursive: true, force: true });
+    },
+  };
+}
