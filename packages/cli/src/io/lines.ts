@@ -1,0 +1,81 @@
+import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
+import { unreadable } from "./paths.ts";
+
+/** The largest message that a broker takes by default. */
+const MAX_LINE_BYTES = 4 * 2 ** 20;
+const [TAB, LF, CR, SPACE] = [9, 10, 13, 32];
+
+export interface Line {
+  /** From 1, counting blank lines too. */
+  readonly number: number;
+  readonly body: Buffer;
+}
+
+/** The lines of a file or of standard input that are not blank, a chunk's worth at a time. */
+export class LineReader implements AsyncIterable<Line[]> {
+  readonly name: string;
+  /** Unknown for a pipe. */
+  readonly sizeBytes: number | undefined;
+  readBytes = 0;
+  readonly #chunks: AsyncIterable<Buffer>;
+
+  constructor(name: string, chunks: AsyncIterable<Buffer>, sizeBytes?: number) {
+    this.name = name;
+    this.#chunks = chunks;
+    this.sizeBytes = sizeBytes;
+  }
+
+  static async open(path: string): Promise<LineReader> {
+    const stats = await stat(path).catch((cause: unknown) => {
+      throw unreadable(path, cause);
+    });
+    if (stats.isDirectory()) throw unreadable(path, "it is a folder");
+    const chunks = { [Symbol.asyncIterator]: () => createReadStream(path)[Symbol.asyncIterator]() };
+    return new LineReader(path, chunks, stats.isFile() ? stats.size : undefined);
+  }
+
+  async *[Symbol.asyncIterator](): AsyncGenerator<Line[]> {
+    let rest: Buffer = Buffer.alloc(0);
+    let number = 1;
+    let previous = 0;
+    for await (const chunk of this.#text()) {
+      const bytes = Buffer.concat([rest, chunk]);
+      const lines: Line[] = [];
+      let start = 0;
+      let at = rest.length;
+      for (; at < bytes.length && at - start <= MAX_LINE_BYTES; previous = bytes[at++] as number) {
+        if (bytes[at] !== LF && bytes[at] !== CR) continue;
+        const body = bytes.subarray(start, at);
+        if (!isBlank(body)) lines.push({ number, body });
+        if (bytes[at] === CR || previous !== CR) number++;
+        start = at + 1;
+      }
+      yield lines;
+      if (at - start > MAX_LINE_BYTES) {
+        throw new Error(`Line ${number} of ${this.name} is over the limit of ${MAX_LINE_BYTES} bytes for a message`);
+      }
+      rest = bytes.subarray(start);
+    }
+    if (!isBlank(rest)) yield [{ number, body: rest }];
+  }
+
+  /** Text with a byte order mark becomes plain UTF-8. Other bytes pass unchanged, since a body can hold any. */
+  async *#text(): AsyncGenerator<Buffer> {
+    let decoder: InstanceType<typeof TextDecoder> | undefined;
+    try {
+      for await (const chunk of this.#chunks) {
+        const encoding = this.readBytes === 0 && getBOMEncoding(chunk);
+        if (encoding) decoder = new TextDecoder(encoding, { fatal: true });
+        this.readBytes += chunk.length;
+        yield decoder ? Buffer.from(decoder.decode(chunk, { stream: true })) : chunk;
+      }
+      decoder?.decode();
+    } catch (cause) {
+      throw unreadable(this.name, cause);
+    }
+  }
+}
+
+const isBlank = (line: Buffer) => line.every((byte) => byte === SPACE || byte === TAB);

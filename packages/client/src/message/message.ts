@@ -1,0 +1,183 @@
+import { inspect } from "node:util";
+import {
+  decompressBody,
+  isCompressed,
+  isSystemProperty,
+  Property,
+  splitKeys,
+  type MessageQueue,
+  type MessageRecord,
+} from "@rocketmq-ts/common";
+import { toError } from "@rocketmq-ts/remoting";
+import { RocketMQError } from "../errors.ts";
+import { plain, type Codec } from "./codecs.ts";
+
+/** A received message. Its fields are read on first use, so copy it with `toJSON()` rather than by spreading. */
+export interface Message<Value = string> {
+  /** The sender's id for it. Retries and repeated sends keep it, so use it to drop duplicates. */
+  readonly id: string;
+  /** Where this copy is stored: a broker's address and a position in its log. */
+  readonly offsetId: string;
+  /** The topic that it was sent to, also when it comes back as a retry. */
+  readonly topic: string;
+  /** Decompressed. */
+  readonly body: Buffer;
+  readonly value: Value;
+  readonly tag: string | undefined;
+  readonly keys: readonly string[];
+  /** The sender's own properties. They can be given to `send` as they are. */
+  readonly properties: Readonly<Record<string, string>>;
+  /** The properties that RocketMQ gives a meaning, such as `UNIQ_KEY` and `RETRY_TOPIC`. */
+  readonly systemProperties: Readonly<Record<string, string>>;
+  /** Counts deliveries from 1. */
+  readonly attempt: number;
+  /** The queue that it was read from. For a retry, that is in the group's retry topic. */
+  readonly queue: MessageQueue;
+  readonly queueOffset: number;
+  /** An int32 for the application's own use. */
+  readonly flag: number;
+  /** Epoch milliseconds, by the sender's clock and by the broker's. */
+  readonly bornTimestamp: number;
+  readonly storeTimestamp: number;
+  toJSON(): Omit<Message<Value>, "toJSON" | "body">;
+}
+
+/** The parts of a stored record that a message shows. */
+export type MessageSource = Pick<
+  MessageRecord,
+  | "body"
+  | "bornTimestamp"
+  | "flag"
+  | "offsetId"
+  | "properties"
+  | "property"
+  | "queueOffset"
+  | "reconsumeTimes"
+  | "storeTimestamp"
+  | "sysFlag"
+>;
+
+const UNREAD = Symbol("unread");
+
+export class ReceivedMessage implements Message<unknown> {
+  readonly topic: string;
+  readonly queue: MessageQueue;
+  readonly attempt: number;
+  readonly #record: MessageSource;
+  #body: Buffer | undefined;
+  #value: unknown = undefined;
+  #properties: Record<string, string> | undefined;
+
+  /** `topic` and `queue` are as the user names them. `localFailures` counts deliveries that the broker never saw. */
+  constructor(record: MessageSource, topic: string, queue: MessageQueue, localFailures = 0) {
+    this.#record = record;
+    this.topic = topic;
+    this.queue = queue;
+    this.attempt = record.reconsumeTimes + localFailures + 1;
+  }
+
+  /** Sets `body` and `value`, at once where it can. Fails with `DECODE_FAILED`, and `body` is then as far as it got. */
+  decode(codec: Codec<unknown, never>): Promise<void> | undefined {
+    if (isCompressed(this.#record.sysFlag)) return this.#inflateAndDecode(codec).catch(this.#undecodable());
+    try {
+      return this.#decodeValue(codec)?.catch(this.#undecodable());
+    } catch (error) {
+      return this.#undecodable()(error);
+    }
+  }
+
+  get id(): string {
+    const record = this.#record;
+    return record.property(Property.UNIQ_KEY) ?? record.property(Property.ORIGIN_MESSAGE_ID) ?? record.offsetId;
+  }
+
+  get offsetId(): string {
+    return this.#record.offsetId;
+  }
+
+  get body(): Buffer {
+    return (this.#body ??= this.#record.body);
+  }
+
+  get value(): unknown {
+    if (this.#value === UNREAD) this.#value = plain.decode(this.body);
+    return this.#value;
+  }
+
+  get tag(): string | undefined {
+    return this.#record.property(Property.TAGS);
+  }
+
+  get keys(): string[] {
+    return splitKeys(this.#record.property(Property.KEYS));
+  }
+
+  get properties(): Record<string, string> {
+    return (this.#properties ??= this.#pick(false));
+  }
+
+  get systemProperties(): Record<string, string> {
+    return this.#pick(true);
+  }
+
+  get queueOffset(): number {
+    return this.#record.queueOffset;
+  }
+
+  get flag(): number {
+    return this.#record.flag;
+  }
+
+  get bornTimestamp(): number {
+    return this.#record.bornTimestamp;
+  }
+
+  get storeTimestamp(): number {
+    return this.#record.storeTimestamp;
+  }
+
+  toJSON(): ReturnType<Message<unknown>["toJSON"]> {
+    const { id, offsetId, topic, value, tag, keys, properties, systemProperties, attempt } = this;
+    const { queue, queueOffset, flag, bornTimestamp, storeTimestamp } = this;
+    const content = { id, topic, value, tag, keys, properties, systemProperties, flag, attempt };
+    return { ...content, queue, queueOffset, offsetId, bornTimestamp, storeTimestamp };
+  }
+
+  [inspect.custom](): unknown {
+    return this.toJSON();
+  }
+
+  async #inflateAndDecode(codec: Codec<unknown, never>): Promise<void> {
+    this.#body = await decompressBody(this.#record.body, this.#record.sysFlag);
+    await this.#decodeValue(codec);
+  }
+
+  #decodeValue(codec: Codec<unknown, never>): Promise<void> | undefined {
+    // Plain text cannot fail to decode, so it waits until someone wants it.
+    const value = codec === plain ? UNREAD : codec.decode(this.body);
+    if (value instanceof Promise) return value.then((decoded: unknown) => void (this.#value = decoded));
+    this.#value = value;
+    return undefined;
+  }
+
+  #undecodable(): (cause: unknown) => never {
+    return (cause) => {
+      const text = `${describeMessage(this)} cannot be decoded: ${toError(cause).message}`;
+      throw new RocketMQError("DECODE_FAILED", text, { cause, messages: [this] });
+    };
+  }
+
+  #pick(system: boolean): Record<string, string> {
+    const pairs = [...this.#record.properties].filter(([name]) => isSystemProperty(name) === system);
+    // Without a prototype, a property that is absent reads as undefined even if it is called "constructor".
+    return Object.setPrototypeOf(Object.fromEntries(pairs), null) as Record<string, string>;
+  }
+}
+
+export function describeQueue({ topic, brokerName, queueId }: MessageQueue): string {
+  return `queue ${queueId} of ${topic} on ${brokerName}`;
+}
+
+export function describeMessage(message: Message<unknown>): string {
+  return `The message at offset ${message.queueOffset} in ${describeQueue(message.queue)}`;
+}

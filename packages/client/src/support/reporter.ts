@@ -1,0 +1,34 @@
+import type { Logger } from "@rocketmq-ts/common";
+import { asRocketMQError, type RocketMQError } from "../errors.ts";
+
+const REPEAT_AFTER_MS = 30_000;
+
+/** Where background trouble goes: to `onError`, else the logger, else stderr. */
+export class Reporter {
+  readonly #sink: (error: RocketMQError) => unknown;
+  /** Oldest first. */
+  readonly #recent = new Map<string, number>();
+
+  constructor(onError: ((error: RocketMQError) => unknown) | undefined, logger: Logger | undefined) {
+    this.#sink = onError ?? (logger ? (err) => logger.error({ err }, err.message) : console.error);
+  }
+
+  report(error: RocketMQError): void {
+    // A sink that throws or rejects must not stop the work that reported to it.
+    new Promise((resolve) => resolve(this.#sink(error))).catch((thrown: unknown) => console.error(thrown, error));
+  }
+
+  /** For work that keeps retrying: one kind of trouble with one peer is reported at most every 30 seconds. */
+  readonly reportOngoing = (thrown: unknown): void => {
+    const error = asRocketMQError(thrown, "REFUSED");
+    const nowMs = performance.now();
+    for (const [key, atMs] of this.#recent) {
+      if (nowMs - atMs < REPEAT_AFTER_MS) break;
+      this.#recent.delete(key);
+    }
+    const key = `${error.code} ${error.address ?? error.message} ${error.remark ?? ""}`;
+    if (this.#recent.has(key)) return;
+    this.#recent.set(key, nowMs);
+    this.report(error);
+  };
+}

@@ -1,0 +1,115 @@
+package bench;
+
+import harness.Args;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
+import org.apache.rocketmq.client.consumer.listener.ConsumeConcurrentlyStatus;
+import org.apache.rocketmq.client.consumer.listener.MessageListenerConcurrently;
+import org.apache.rocketmq.client.exception.MQBrokerException;
+import org.apache.rocketmq.client.producer.DefaultMQProducer;
+import org.apache.rocketmq.client.producer.SendCallback;
+import org.apache.rocketmq.client.producer.SendResult;
+import org.apache.rocketmq.client.producer.SendStatus;
+import org.apache.rocketmq.common.consumer.ConsumeFromWhere;
+import org.apache.rocketmq.common.message.Message;
+import org.apache.rocketmq.common.message.MessageExt;
+import org.apache.rocketmq.remoting.protocol.ResponseCode;
+
+/** Apache's client with its default settings. Its twin is node/messaging.ts. */
+final class Messaging {
+  private static final int DRAIN_LIMIT_SECONDS = 180;
+  private Bodies bodies;
+  private DefaultMQProducer producer;
+  private DefaultMQPushConsumer consumer;
+
+  Object connect(Args args) throws Exception {
+    bodies = new Bodies(Files.readAllBytes(Path.of(args.text("textFile"))), args.integer("bodyBytes"));
+    producer = new DefaultMQProducer("bench");
+    producer.setNamesrvAddr(args.text("nameServers"));
+    // The default 3 s would end a run while the JVMs are still cold.
+    producer.setSendMsgTimeout(30_000);
+    producer.start();
+    return null;
+  }
+
+  Object send(Args args) throws Exception {
+    String topic = args.text("topic");
+    Window window = new Window(args);
+    return window.run(index -> send(new Message(topic, bodies.make(index)), window, index));
+  }
+
+  Object drain(Args args) throws Exception {
+    int count = args.integer("count");
+    var seen = new AtomicIntegerArray(count);
+    var missing = new AtomicInteger(count);
+    var start = new AtomicLong();
+    var seconds = new CompletableFuture<Double>();
+
+    consumer = new DefaultMQPushConsumer("readers-" + args.text("topic"));
+    consumer.setNamesrvAddr(producer.getNamesrvAddr());
+    consumer.setConsumeFromWhere(ConsumeFromWhere.CONSUME_FROM_FIRST_OFFSET);
+    consumer.subscribe(args.text("topic"), "*");
+    consumer.registerMessageListener((MessageListenerConcurrently) (messages, context) -> {
+      if (start.get() == 0) start.compareAndSet(0, System.nanoTime());
+      for (MessageExt message : messages) {
+        int index = bodies.indexOf(message.getBody());
+        if (index < 0 || index >= count) {
+          seconds.completeExceptionally(new IllegalStateException("A message arrived with a body that was never sent"));
+        } else if (seen.getAndSet(index, 1) == 0 && missing.decrementAndGet() == 0) {
+          seconds.complete((System.nanoTime() - start.get()) / 1e9);
+        }
+      }
+      return ConsumeConcurrentlyStatus.CONSUME_SUCCESS;
+    });
+    consumer.start();
+    try {
+      return Map.of("seconds", seconds.get(DRAIN_LIMIT_SECONDS, TimeUnit.SECONDS));
+    } catch (TimeoutException late) {
+      throw new IllegalStateException(missing + " of " + count + " messages never arrived");
+    }
+  }
+
+  Object closeConsumer(Args args) {
+    consumer.shutdown();
+    return null;
+  }
+
+  private void send(Message message, Window window, int index) {
+    SendCallback callback = new SendCallback() {
+      @Override
+      public void onSuccess(SendResult result) {
+        if (result.getSendStatus() == SendStatus.SEND_OK) window.succeed(index);
+        else window.fail(new IllegalStateException(result.toString()));
+      }
+
+      @Override
+      public void onException(Throwable error) {
+        if (!isBusy(error)) {
+          window.fail(error);
+          return;
+        }
+        // Java's asynchronous send does not retry a broker's refusal, so an application has to.
+        window.refusals.incrementAndGet();
+        send(message, window, index);
+      }
+    };
+    try {
+      producer.send(message, callback);
+    } catch (Exception error) {
+      window.fail(error);
+    }
+  }
+
+  private static boolean isBusy(Throwable error) {
+    if (error instanceof MQBrokerException refusal) return refusal.getResponseCode() == ResponseCode.SYSTEM_BUSY;
+    return error != null && isBusy(error.getCause());
+  }
+}

@@ -1,0 +1,32 @@
+// npm run bench -- [row ...] [--quick]. Tables go to stdout, progress to stderr. The method is in docs/performance.md.
+import { parseArgs } from "node:util";
+import { requireJdk } from "../interop/support/jvm.ts";
+import { measure, type Plan } from "./measure.ts";
+import { describeMachine, report } from "./report.ts";
+import { drain } from "./rows/drain.ts";
+import { echo } from "./rows/echo.ts";
+import { send } from "./rows/send.ts";
+
+const ROWS = [echo, send, drain];
+const FULL: Plan = { scale: 1, maxWarmUps: 15, rounds: 5 };
+const QUICK: Plan = { scale: 0.05, maxWarmUps: 1, rounds: 3 };
+
+try {
+  const { values, positionals } = parseArgs({ options: { quick: { type: "boolean" } }, allowPositionals: true });
+  const rows = positionals.length > 0 ? positionals.map(findRow) : ROWS;
+  if (process.platform !== "linux") throw new Error("The benchmark reads CPU and memory from /proc, so it needs Linux");
+  await requireJdk();
+
+  console.log(describeMachine());
+  if (values.quick) console.log("\nA quick run only shows that the benchmark works. Its figures mean nothing.");
+  for (const row of rows) console.log(`\n${report(row, await measure(row, values.quick ? QUICK : FULL, console.error))}`);
+} catch (error) {
+  console.error(error instanceof Error ? error.message : error);
+  process.exitCode = 1;
+}
+
+function findRow(name: string) {
+  const row = ROWS.find((each) => each.name === name);
+  if (!row) throw new Error(`There is no row "${name}". The rows are: ${ROWS.map((each) => each.name).join(", ")}`);
+  return row;
+}

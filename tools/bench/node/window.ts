@@ -1,0 +1,25 @@
+import type { Timing } from "../row.ts";
+
+export interface Load {
+  count: number;
+  inFlight: number;
+}
+
+/** Makes `count` calls, starting one whenever another ends, and times each. Its twin is java/Window.java. */
+export async function runWindow({ count, inFlight }: Load, call: (index: number) => Promise<unknown>): Promise<Timing> {
+  const latenciesMs = new Float64Array(count);
+  let next = 0;
+  async function lane(): Promise<void> {
+    for (let index = next++; index < count; index = next++) {
+      const sentMs = performance.now();
+      await call(index);
+      latenciesMs[index] = performance.now() - sentMs;
+    }
+  }
+
+  const startMs = performance.now();
+  await Promise.all(Array.from({ length: inFlight }, lane));
+  const seconds = (performance.now() - startMs) / 1000;
+  latenciesMs.sort();
+  return { seconds, p50Ms: latenciesMs[Math.floor(count * 0.5)], p99Ms: latenciesMs[Math.floor(count * 0.99)] };
+}

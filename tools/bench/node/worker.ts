@@ -1,0 +1,17 @@
+// A process that plays one part of our side. Its twin is java/Worker.java.
+import { Channel } from "../../interop/support/channel.ts";
+
+// Each part loads only its own packages, so that its memory is what a user's process would take.
+const echo = () => import("./echo.ts");
+const messaging = () => import("./messaging.ts");
+const servers = () => import("./servers.ts");
+
+const channel = new Channel(process.stdin, process.stdout);
+channel.on("echoServer", async (args) => (await echo()).serve(args));
+channel.on("echo", async (args) => (await echo()).call(args));
+channel.on("nameServer", async () => (await servers()).nameServer());
+channel.on("broker", async (args) => (await servers()).broker(args));
+channel.on("connect", async (args) => (await messaging()).serve(channel, args));
+
+process.stdin.once("end", () => process.exit());
+process.once("SIGINT", () => process.exit());

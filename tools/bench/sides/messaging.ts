@@ -1,0 +1,77 @@
+import { randomBytes } from "node:crypto";
+import { rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { startApacheCluster, type Config } from "../../interop/support/apache.ts";
+import { createTopic, type ClusterAddresses } from "../../interop/support/control.ts";
+import { temporaryFolder } from "../../interop/support/paths.ts";
+import type { Own, Round, Side, Timing } from "../row.ts";
+import { APACHE_VERSION, nodeWorker, type StartWorker } from "./workers.ts";
+
+const QUEUES = 8;
+const TEXT_BYTES = 16 * 2 ** 20;
+
+/** Starts a name server and a broker, each in a process of its own. */
+export type StartServers = (own: Own) => Promise<ClusterAddresses & { pids: number[] }>;
+
+export const ourServers: StartServers = async (own) => {
+  const { path } = await own(folder("store"));
+  const [nameServer, broker] = [await own(nodeWorker()), await own(nodeWorker())];
+  const nameServers = await nameServer.channel.call<string>("nameServer");
+  const address = await broker.channel.call<string>("broker", { nameServers, dataDir: path });
+  return { nameServers, brokerAddresses: [address], pids: [nameServer.pid, broker.pid] };
+};
+
+export function apacheServers(config: Config = {}): StartServers {
+  return async (own) => {
+    const cluster = await own(startApacheCluster(APACHE_VERSION, { stock: true, config }));
+    return { ...cluster, pids: [cluster.nameServer, ...cluster.brokers].map((server) => server.pid) };
+  };
+}
+
+/** A round's steps on a new topic. A round takes both, since draining is what proves the sends. */
+export interface Steps {
+  send: (inFlight: number) => Promise<Timing>;
+  /** Rejects unless every message arrives with the bytes that were sent. */
+  drain: () => Promise<Timing>;
+}
+
+/** A client on servers. Any client goes with any servers. */
+export function messaging(
+  label: string,
+  startClient: StartWorker,
+  startServers: StartServers,
+  play: (steps: Steps, round: Round) => Promise<void>,
+): Side {
+  return {
+    label,
+    async start(own) {
+      const servers = await startServers(own);
+      const { pid, channel } = await own(startClient());
+      const textFile = join((await own(folder("text"))).path, "text");
+      await writeFile(textFile, randomBytes((TEXT_BYTES * 3) / 4).toString("base64"));
+      await channel.call("connect", { nameServers: servers.nameServers, textFile, bodyBytes: 1024 });
+
+      let rounds = 0;
+      return {
+        pids: [pid, ...servers.pids],
+        async run(round) {
+          const work = { topic: `round-${++rounds}`, count: round.count };
+          await createTopic(servers, work.topic, QUEUES);
+          await play(
+            {
+              send: (inFlight) => channel.call("send", { ...work, inFlight }),
+              drain: () => channel.call("drain", work),
+            },
+            round,
+          );
+          await channel.call("closeConsumer");
+        },
+      };
+    },
+  };
+}
+
+async function folder(name: string) {
+  const path = await temporaryFolder(name);
+  return { path, close: () => rm(path, { recursive: true, force: true }) };
+}

@@ -1,0 +1,17 @@
+import { fileURLToPath } from "node:url";
+import { Child } from "../../interop/support/child.ts";
+import { startJavaProgram, type Program } from "../../interop/support/jvm.ts";
+
+export const APACHE_VERSION = "5.5.1";
+
+/** Java and Node workers serve the same operations, so a row drives either through the same calls. */
+export type StartWorker = () => Promise<Program>;
+
+export const javaWorker: StartWorker = () =>
+  startJavaProgram({ version: APACHE_VERSION, sources: "bench/java", mainClass: "bench.Worker", jvmFlags: ["-Xmx2g"] });
+
+export const nodeWorker: StartWorker = () => {
+  const child = new Child("A Node worker", process.execPath, [fileURLToPath(new URL("../node/worker.js", import.meta.url))]);
+  // SIGINT lets a worker that was started with a profiler in NODE_OPTIONS write its profile.
+  return Promise.resolve({ pid: child.pid, channel: child.openChannel(), close: () => child.kill("SIGINT") });
+};

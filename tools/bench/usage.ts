@@ -1,0 +1,41 @@
+// What processes use, from Linux's /proc, which treats a JVM and Node alike.
+import { readFileSync } from "node:fs";
+
+/** Linux reports CPU time in hundredths of a second on every architecture that Node supports. */
+const TICKS_PER_SECOND = 100;
+const SAMPLE_EVERY_MS = 100;
+
+export interface Usage {
+  cpuSeconds: number;
+  /** Resident memory without mapped files, since Apache's broker maps its whole log. */
+  peakBytes: number;
+}
+
+export async function withUsage<T>(pids: readonly number[], work: () => Promise<T>): Promise<T & Usage> {
+  const total = (read: (pid: number) => number) => pids.reduce((sum, pid) => sum + read(pid), 0);
+  let peakBytes = 0;
+  const sample = () => (peakBytes = Math.max(peakBytes, total(anonymousBytes)));
+  const sampler = setInterval(sample, SAMPLE_EVERY_MS);
+  const cpuBefore = total(cpuSeconds);
+  try {
+    const result = await work();
+    return { ...result, cpuSeconds: total(cpuSeconds) - cpuBefore, peakBytes: sample() };
+  } finally {
+    clearInterval(sampler);
+  }
+}
+
+function cpuSeconds(pid: number): number {
+  const stat = readFileSync(`/proc/${pid}/stat`, "latin1");
+  const [user, system] = stat.slice(stat.lastIndexOf(")") + 2).split(" ").slice(11);
+  return (Number(user) + Number(system)) / TICKS_PER_SECOND;
+}
+
+function anonymousBytes(pid: number): number {
+  try {
+    return Number(/RssAnon:\s*(\d+) kB/.exec(readFileSync(`/proc/${pid}/status`, "latin1"))?.[1]) * 1024;
+  } catch {
+    // The process has died. Its work fails with the reason, which a throw from the sampler's timer would hide.
+    return NaN;
+  }
+}
