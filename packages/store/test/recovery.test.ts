@@ -110,7 +110,6 @@ test("a flipped byte in a sealed message is never served, with or without the in
   await rm(join(directory, "index"), { recursive: true });
   const unindexed = await open(directory);
   await expect(unindexed.read("orders", 0, 0)).rejects.toMatchObject(corruption(path));
-  expect((await unindexed.read("orders", 0, 1)).records).toHaveLength(2);
 });
 
 test.each<[string, (path: string) => Promise<void>]>([

@@ -1,5 +1,5 @@
 import { constants } from "node:fs";
-import { mkdir, open, readdir, rename, rm, type FileHandle } from "node:fs/promises";
+import { mkdir, open, readdir, realpath, rename, rm, type FileHandle } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import type { Disk, DiskFile } from "./disk.ts";
 
@@ -90,7 +90,9 @@ export const nodeDisk: Disk = {
   remove: (path) => rm(path, { force: true }),
   async lock(directory) {
     const { ClassicLevel } = await import("classic-level");
-    const database = new ClassicLevel(directory);
+    await mkdir(directory, { recursive: true });
+    // Within one process LevelDB tells locks apart by the spelling of their path.
+    const database = new ClassicLevel(await realpath(directory));
     try {
       await database.open();
     } catch (error) {

@@ -1,0 +1,79 @@
+import { FrameDecoder, RemotingCommand } from "@rocketmq-ts/remoting";
+import { describe, expect, test } from "vitest";
+import * as common from "../../src/index.ts";
+import { bytesOf, vectors } from "../message/support.ts";
+
+const { computeSignature, createSigner, maskedCrc32, RegisterBrokerBody, verifySignature } = common;
+
+/** Fields of 5.x that nothing here uses. Any other field that a vector has must be decoded. */
+const UNREAD = new Set([
+  "mappingDataVersion",
+  "topicQueueMappingInfoMap",
+  "topicQueueMappingDetailMap",
+  "topicQueueMappingByBroker",
+]);
+const text = (value) => JSON.stringify(value, (_key, each) => (typeof each === "bigint" ? String(each) : each));
+
+/** Compares with a vector's notation: 64-bit integers as strings, and maps and sets in no order. */
+function matches(actual, expected): boolean {
+  if (typeof expected !== "object") return actual === expected || String(actual) === expected;
+  if (expected.$entries)
+    return matches(
+      actual,
+      expected.$entries.map(([key, value]) => ({ 0: key, 1: value })),
+    );
+  if (Array.isArray(expected)) {
+    return actual?.length === expected.length && expected.every((one) => actual.some((each) => matches(each, one)));
+  }
+  if (actual instanceof Map && actual.size !== Object.keys(expected).length) return false;
+  const fields = actual instanceof Map ? Object.fromEntries(actual) : actual;
+  return Object.entries(expected).every(
+    ([key, value]) => UNREAD.has(key) || matches(fields?.[key === "topicSynFlag" ? "topicSysFlag" : key], value),
+  );
+}
+
+function checkBody(type, bytes, expected) {
+  const body = common[type];
+  // An offset past 2^53 is an error, never rounded. Versions are the only integers that may be that large.
+  const wide = /"(?!counter|timestamp|subVersion|stateVersion)[^"]*":"-?\d{16,}"|,"-?\d{16,}"\]/.test(text(expected));
+  if (wide) return expect(() => body.decode(bytes)).toThrow(/2\^53/);
+  const value = body.decode(bytes);
+  expect(matches(value, expected), text(expected)).toBe(true);
+  expect(body.decode(body.encode(value))).toEqual(value);
+}
+
+describe("Apache's bytes", () => {
+  test.each(vectors("bodies"))("body $name of $release", ({ type, hex, expected }) => {
+    checkBody(type, bytesOf(hex), expected);
+  });
+
+  test.each(vectors("captured").filter(({ type }) => type))("frame $name of $release", ({ type, hex, expected }) => {
+    checkBody(type, RemotingCommand.decode(bytesOf(hex)).body, expected.body);
+  });
+
+  test.each(vectors("register-broker"))("registration $name of $release", (vector) => {
+    const { hex, compressed: compress, version, bodyCrc32, expected } = vector;
+    const value = RegisterBrokerBody.decode(bytesOf(hex), { compress });
+    expect(matches(value, expected)).toBe(true);
+    expect(maskedCrc32(bytesOf(hex))).toBe(bodyCrc32);
+    expect(RegisterBrokerBody.decode(RegisterBrokerBody.encode(value, { compress, version }))).toEqual(value);
+  });
+
+  test.each(vectors("acl"))("signature $name of $release", ({ hex, secretKey, expected }) => {
+    const bytes = bytesOf(hex);
+    for (let split = 0; split < bytes.length; split++) {
+      const decoder = new FrameDecoder();
+      decoder.push(bytes.subarray(0, split));
+      decoder.push(bytes.subarray(split));
+      expect(computeSignature(decoder.next(), secretKey)).toBe(expected.signature);
+    }
+    const request = RemotingCommand.decode(bytes);
+    expect([verifySignature(request, secretKey), verifySignature(request, "other")]).toEqual([true, false]);
+
+    const { AccessKey, SecurityToken, Signature, ...unsigned } = request.extFields;
+    request.extFields = unsigned;
+    const signer = createSigner({ accessKey: AccessKey, securityToken: SecurityToken, secretKey });
+    signer.doBeforeRequest("", request, { direction: "outgoing" });
+    expect(request.extFields.Signature).toBe(Signature);
+  });
+});

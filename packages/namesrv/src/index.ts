@@ -1,0 +1,10 @@
+export { NamesrvConfig } from "./config/config.ts";
+export { NamesrvConfigError } from "./errors.ts";
+export { KVConfigManager, type KVConfigOptions } from "./kv/kv-config-manager.ts";
+export { startNameServer, type NameServer, type NameServerOptions } from "./name-server.ts";
+export {
+  RouteInfoManager,
+  type BrokerIdentity,
+  type Registration,
+  type RouteLimits,
+} from "./routes/route-info-manager.ts";

@@ -1,0 +1,75 @@
+import { silentLogger, type Credentials, type Logger } from "@rocketmq-ts/common";
+import { RemotingServer, type Connection, type ServerTlsOptions } from "@rocketmq-ts/remoting";
+import { NamesrvConfig } from "./config/config.ts";
+import { LiveConfig } from "./config/live-config.ts";
+import { requireSignatures } from "./guard.ts";
+import { KVConfigManager } from "./kv/kv-config-manager.ts";
+import { serveBrokers } from "./processors/brokers.ts";
+import { serveLookups } from "./processors/lookups.ts";
+import { serveSettings } from "./processors/settings.ts";
+import { RouteInfoManager, type BrokerIdentity } from "./routes/route-info-manager.ts";
+
+export interface NameServerOptions extends Partial<NamesrvConfig> {
+  tls?: ServerTlsOptions | undefined;
+  /** If given, requests that change state must be signed by one of these. It is called for each such request. */
+  administrators?: (() => Iterable<Credentials>) | undefined;
+  logger?: Logger | undefined;
+}
+
+export interface NameServer extends AsyncDisposable {
+  /** `host:port`. */
+  readonly address: string;
+  readonly port: number;
+  readonly config: NamesrvConfig;
+  readonly routes: RouteInfoManager<Connection>;
+  readonly kv: KVConfigManager;
+  close(): Promise<void>;
+}
+
+/** Resolves once it listens. Rejects with a `NamesrvConfigError` for a bad setting or KV file. */
+export async function startNameServer(options: NameServerOptions = {}): Promise<NameServer> {
+  const { tls, administrators, logger = silentLogger, ...settings } = options;
+  const initial = NamesrvConfig.from(settings);
+  const config = new LiveConfig(initial);
+  const kv = await KVConfigManager.open({ path: initial.kvConfigPath, maxBytes: initial.maxKvBytes, logger });
+  const routes = new RouteInfoManager<Connection>(initial);
+  const logGone = ({ brokerName, brokerAddr, brokerId }: BrokerIdentity, why: string) =>
+    logger.warn({ brokerName, brokerAddr, brokerId }, `A broker was removed, since ${why}`);
+
+  const server = new RemotingServer({
+    tls,
+    idleTimeoutMs: initial.serverChannelMaxIdleTimeSeconds * 1000,
+    hooks: administrators ? [requireSignatures(administrators)] : [],
+    onError: options.logger && ((err) => logger.error({ err }, err.message)),
+    channelEventListener: {
+      onChannelClose(_address, connection) {
+        for (const broker of routes.dropChannel(connection)) logGone(broker, "its connection closed");
+      },
+    },
+  });
+  for (const serve of [serveBrokers, serveLookups, serveSettings]) serve({ server, config, routes, kv, logger });
+  const { address, port } = await server.listen({ host: initial.bindAddress, port: initial.listenPort });
+
+  const scan = setInterval(() => {
+    for (const broker of routes.expire(performance.now())) {
+      logGone(broker, "its lease ran out");
+      broker.channel.destroy();
+    }
+  }, initial.scanNotActiveBrokerInterval);
+  const close = () => {
+    clearInterval(scan);
+    return server.close();
+  };
+
+  return {
+    address,
+    port,
+    get config() {
+      return config.current;
+    },
+    routes,
+    kv,
+    close,
+    [Symbol.asyncDispose]: close,
+  };
+}

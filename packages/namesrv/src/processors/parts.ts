@@ -1,0 +1,17 @@
+import type { Logger } from "@rocketmq-ts/common";
+import type { Connection, RemotingServer } from "@rocketmq-ts/remoting";
+import type { LiveConfig } from "../config/live-config.ts";
+import type { KVConfigManager } from "../kv/kv-config-manager.ts";
+import type { RouteInfoManager } from "../routes/route-info-manager.ts";
+
+/** The KV namespace that holds each ordered topic's list of queues. */
+export const ORDER_TOPIC_CONFIG = "ORDER_TOPIC_CONFIG";
+
+/** What the processors work on. */
+export interface Parts {
+  readonly server: RemotingServer;
+  readonly config: LiveConfig;
+  readonly routes: RouteInfoManager<Connection>;
+  readonly kv: KVConfigManager;
+  readonly logger: Logger;
+}

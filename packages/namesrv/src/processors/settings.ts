@@ -1,0 +1,38 @@
+import { requests, ResponseCode } from "@rocketmq-ts/common";
+import { quote } from "@rocketmq-ts/remoting";
+import { getProperties } from "properties-file";
+import type { Parts } from "./parts.ts";
+
+/** KV config, and the server's own settings. */
+export function serveSettings({ server, config, kv }: Parts): void {
+  const oneAtATime = { concurrency: 1, maxQueued: config.current.defaultThreadPoolQueueCapacity };
+  const notFound = (what: string) => ({ code: ResponseCode.QUERY_NOT_FOUND, remark: `No config item: ${what}` });
+
+  server.registerProcessor(
+    requests.putKvConfig,
+    ({ header }) => kv.put(header.namespace, header.key, header.value),
+    oneAtATime,
+  );
+  server.registerProcessor(
+    requests.deleteKvConfig,
+    ({ header }) => kv.delete(header.namespace, header.key),
+    oneAtATime,
+  );
+
+  server.registerProcessor(requests.getKvConfig, ({ header: { namespace, key } }) => {
+    const value = kv.get(namespace, key);
+    return value === undefined ? notFound(`${quote(key)} in ${quote(namespace)}`) : { header: { value } };
+  });
+
+  server.registerProcessor(requests.getKvListByNamespace, ({ header: { namespace } }) => {
+    const table = kv.list(namespace);
+    return table ? { body: { table } } : notFound(`the namespace ${quote(namespace)}`);
+  });
+
+  server.registerProcessor(requests.getNamesrvConfig, () => ({ body: Buffer.from(config.format()) }));
+  server.registerProcessor(
+    requests.updateNamesrvConfig,
+    ({ body }) => config.update(Object.entries(getProperties(body.toString()))),
+    oneAtATime,
+  );
+}

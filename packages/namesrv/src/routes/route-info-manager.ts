@@ -1,0 +1,263 @@
+import {
+  MASTER_ID,
+  Perm,
+  ResponseCode,
+  sameDataVersion,
+  type BrokerData,
+  type ClusterInfo,
+  type DataVersion,
+  type QueueData,
+  type TopicConfig,
+  type TopicRouteData,
+} from "@rocketmq-ts/common";
+import { quote, RequestError } from "@rocketmq-ts/remoting";
+
+export interface RouteLimits {
+  /** Broker addresses, replicas included. */
+  readonly maxBrokers: number;
+  /** Pairs of a topic and a broker name. */
+  readonly maxTopicEntries: number;
+}
+
+export const DEFAULT_ROUTE_LIMITS: RouteLimits = { maxBrokers: 10_000, maxTopicEntries: 2_000_000 };
+const DEFAULT_LEASE_MS = 120_000;
+
+export interface BrokerIdentity {
+  readonly clusterName: string;
+  readonly brokerName: string;
+  readonly brokerAddr: string;
+  readonly brokerId: number;
+}
+
+export interface Registration<Channel> extends BrokerIdentity {
+  readonly haServerAddr: string;
+  readonly dataVersion: DataVersion;
+  readonly topics: readonly TopicConfig[];
+  /** The connection that it came on. */
+  readonly channel: Channel;
+  readonly leaseMs?: number | undefined;
+  /** Only 5.x brokers say this, either way. */
+  readonly enableActingMaster?: boolean | undefined;
+  /** Drops the broker's topics that this registration does not list. */
+  readonly replaceTopics?: boolean;
+}
+
+interface Member<Channel> extends BrokerIdentity {
+  readonly haServerAddr: string;
+  readonly dataVersion: DataVersion;
+  readonly channel: Channel;
+  readonly leaseMs: number;
+  renewedMs: number;
+}
+
+/** A master and its replicas. */
+interface BrokerSet<Channel> {
+  readonly brokerName: string;
+  cluster: string;
+  enableActingMaster: boolean | undefined;
+  readonly members: Map<number, Member<Channel>>;
+  readonly topics: Set<string>;
+}
+
+/** Which brokers are alive and which topics they serve. It does no I/O and reads no clock. */
+export class RouteInfoManager<Channel = unknown> {
+  /** Grows whenever a route may have changed. */
+  revision = 0;
+  readonly #limits: RouteLimits;
+  readonly #sets = new Map<string, BrokerSet<Channel>>();
+  /** By address. */
+  readonly #members = new Map<string, Member<Channel>>();
+  /** By topic, then broker name. */
+  readonly #topics = new Map<string, Map<string, QueueData>>();
+  #topicEntries = 0;
+
+  constructor(limits: RouteLimits = DEFAULT_ROUTE_LIMITS) {
+    this.#limits = limits;
+  }
+
+  /** Gives a replica its master, if that is alive. Throws past a limit, and then changes nothing. */
+  register(broker: Registration<Channel>, nowMs: number): { masterAddr: string; haServerAddr: string } | undefined {
+    const { clusterName, brokerName, brokerAddr, brokerId, haServerAddr, dataVersion, channel } = broker;
+    const holder = this.#sets.get(brokerName)?.members.get(brokerId);
+    // A deposed master that is still running must not take its place back.
+    if (holder && holder.brokerAddr !== brokerAddr && dataVersion.stateVersion < holder.dataVersion.stateVersion) {
+      return undefined;
+    }
+    this.#checkRoom(broker);
+
+    const previous = this.#members.get(brokerAddr);
+    if (previous && previous.brokerName !== brokerName) this.#remove(previous);
+    const set = this.#setNamed(brokerName);
+    if (previous?.brokerName === brokerName) set.members.delete(previous.brokerId);
+    if (holder) this.#members.delete(holder.brokerAddr);
+    const leaseMs = broker.leaseMs ?? DEFAULT_LEASE_MS;
+    const identity = { clusterName, brokerName, brokerAddr, brokerId };
+    const member = { ...identity, haServerAddr, dataVersion, channel, leaseMs, renewedMs: nowMs };
+    set.members.set(brokerId, member);
+    this.#members.set(brokerAddr, member);
+    set.cluster = clusterName;
+    set.enableActingMaster = broker.enableActingMaster;
+
+    const isMaster = brokerId === MASTER_ID;
+    const standsIn = broker.enableActingMaster !== undefined && brokerId === Math.min(...set.members.keys());
+    const changed = holder !== previous || !previous || !sameDataVersion(previous.dataVersion, dataVersion);
+    if (isMaster || standsIn) this.#takeTopics(set, broker, changed);
+    this.revision++;
+
+    const master = isMaster ? undefined : set.members.get(MASTER_ID);
+    return master && { masterAddr: master.brokerAddr, haServerAddr: master.haServerAddr };
+  }
+
+  unregister({ brokerName, brokerAddr }: Pick<BrokerIdentity, "brokerName" | "brokerAddr">): void {
+    const member = this.#members.get(brokerAddr);
+    if (member?.brokerName === brokerName) this.#remove(member);
+  }
+
+  /** Renews a lease, and gives the version of the broker's last registration. */
+  renew(brokerAddr: string, nowMs: number): DataVersion | undefined {
+    const member = this.#members.get(brokerAddr);
+    if (member) member.renewedMs = nowMs;
+    return member?.dataVersion;
+  }
+
+  /** Removes every broker that last registered on this connection. */
+  dropChannel(channel: Channel): BrokerIdentity[] {
+    return this.#removeWhere((member) => member.channel === channel);
+  }
+
+  /** Removes the brokers whose lease has run out. */
+  expire(nowMs: number): (BrokerIdentity & { readonly channel: Channel })[] {
+    return this.#removeWhere((member) => nowMs - member.renewedMs > member.leaseMs);
+  }
+
+  route(topic: string): TopicRouteData | undefined {
+    const queues = this.#topics.get(topic);
+    if (!queues) return undefined;
+    const brokerDatas = [...queues.keys()].flatMap((name) => this.broker(name) ?? []);
+    return { brokerDatas, queueDatas: [...queues.values()], filterServerTable: new Map() };
+  }
+
+  broker(brokerName: string): BrokerData | undefined {
+    const set = this.#sets.get(brokerName);
+    return set && describe(set);
+  }
+
+  clusterInfo(): ClusterInfo {
+    const info: ClusterInfo = { brokerAddrTable: new Map(), clusterAddrTable: new Map() };
+    for (const set of this.#sets.values()) {
+      info.brokerAddrTable.set(set.brokerName, describe(set));
+      const names = info.clusterAddrTable.get(set.cluster) ?? [];
+      names.push(set.brokerName);
+      info.clusterAddrTable.set(set.cluster, names);
+    }
+    return info;
+  }
+
+  /** Every topic, or those that pass `test` on some broker. */
+  topics(test: (queues: QueueData, cluster: string | undefined) => boolean = () => true): string[] {
+    const passes = (queues: QueueData) => test(queues, this.#sets.get(queues.brokerName)?.cluster);
+    return [...this.#topics].filter(([, brokers]) => [...brokers.values()].some(passes)).map(([topic]) => topic);
+  }
+
+  /** Adds a topic's queues. If any of them names an unknown broker, none is taken. */
+  registerTopic(topic: string, queueDatas: readonly QueueData[]): void {
+    if (queueDatas.some(({ brokerName }) => !this.#sets.has(brokerName))) return;
+    this.#checkEntries(queueDatas.filter(({ brokerName }) => !this.#topics.get(topic)?.has(brokerName)).length);
+    for (const queues of queueDatas) this.#put(this.#setNamed(queues.brokerName), topic, queues);
+  }
+
+  /** From every broker, or from those of one cluster. */
+  deleteTopic(topic: string, cluster?: string): void {
+    for (const brokerName of this.#topics.get(topic)?.keys() ?? []) {
+      const set = this.#setNamed(brokerName);
+      if (!cluster || set.cluster === cluster) this.#drop(set, topic);
+    }
+  }
+
+  /** Gives the number of topics that the broker has. */
+  setWritable(brokerName: string, writable: boolean): number {
+    const set = this.#sets.get(brokerName);
+    if (!set) return 0;
+    for (const topic of set.topics) {
+      const queues = this.#topics.get(topic)?.get(brokerName);
+      if (queues) this.#put(set, topic, { ...queues, perm: writable ? Perm.READ_WRITE : queues.perm & ~Perm.WRITE });
+    }
+    return set.topics.size;
+  }
+
+  #setNamed(brokerName: string): BrokerSet<Channel> {
+    let set = this.#sets.get(brokerName);
+    if (!set) {
+      set = { brokerName, cluster: "", enableActingMaster: undefined, members: new Map(), topics: new Set() };
+      this.#sets.set(brokerName, set);
+    }
+    return set;
+  }
+
+  /** An unchanged registration only restores missing topics, so that a wiped permission stays wiped. */
+  #takeTopics(set: BrokerSet<Channel>, broker: Registration<Channel>, changed: boolean): void {
+    const { brokerName } = set;
+    if (broker.replaceTopics) {
+      const listed = new Set(broker.topics.map(({ topicName }) => topicName));
+      for (const topic of set.topics) if (!listed.has(topic)) this.#drop(set, topic);
+    }
+    const allowed = broker.brokerId !== MASTER_ID && broker.enableActingMaster ? ~Perm.WRITE : ~0;
+    for (const { topicName, readQueueNums, writeQueueNums, perm, topicSysFlag } of broker.topics) {
+      if (!changed && set.topics.has(topicName)) continue;
+      this.#put(set, topicName, { brokerName, readQueueNums, writeQueueNums, perm: perm & allowed, topicSysFlag });
+    }
+  }
+
+  #checkRoom({ brokerName, brokerAddr, topics }: Registration<Channel>): void {
+    const { maxBrokers } = this.#limits;
+    if (!this.#members.has(brokerAddr) && this.#members.size >= maxBrokers) {
+      throw full(`No room for ${quote(brokerName)}: the limit is ${maxBrokers} brokers (maxBrokers)`);
+    }
+    const known = this.#sets.get(brokerName)?.topics;
+    this.#checkEntries(topics.filter(({ topicName }) => !known?.has(topicName)).length);
+  }
+
+  #checkEntries(added: number): void {
+    const { maxTopicEntries } = this.#limits;
+    if (this.#topicEntries + added <= maxTopicEntries) return;
+    throw full(`No room for ${added} more topics: the limit is ${maxTopicEntries} over all brokers (maxTopicEntries)`);
+  }
+
+  #put(set: BrokerSet<Channel>, topic: string, queues: QueueData): void {
+    if (!set.topics.has(topic)) this.#topicEntries++;
+    set.topics.add(topic);
+    this.#topics.set(topic, (this.#topics.get(topic) ?? new Map<string, QueueData>()).set(set.brokerName, queues));
+    this.revision++;
+  }
+
+  #drop(set: BrokerSet<Channel>, topic: string): void {
+    if (set.topics.delete(topic)) this.#topicEntries--;
+    const brokers = this.#topics.get(topic);
+    brokers?.delete(set.brokerName);
+    if (brokers?.size === 0) this.#topics.delete(topic);
+    this.revision++;
+  }
+
+  #removeWhere(test: (member: Member<Channel>) => boolean): Member<Channel>[] {
+    const removed = [...this.#members.values()].filter(test);
+    for (const member of removed) this.#remove(member);
+    return removed;
+  }
+
+  #remove({ brokerName, brokerAddr, brokerId }: BrokerIdentity): void {
+    const set = this.#setNamed(brokerName);
+    this.#members.delete(brokerAddr);
+    set.members.delete(brokerId);
+    this.revision++;
+    if (set.members.size > 0) return;
+    for (const topic of set.topics) this.#drop(set, topic);
+    this.#sets.delete(brokerName);
+  }
+}
+
+function describe({ cluster, brokerName, members, enableActingMaster }: BrokerSet<unknown>): BrokerData {
+  const addresses = [...members].map(([id, { brokerAddr }]) => [id, brokerAddr] as const);
+  return { cluster, brokerName, brokerAddrs: new Map(addresses.sort(([a], [b]) => a - b)), enableActingMaster };
+}
+
+const full = (remark: string) => new RequestError(ResponseCode.SYSTEM_ERROR, remark);
