@@ -1,4 +1,5 @@
-export { systemClock, type Clock } from "./clock.ts";
+export { compileSql, MAX_SQL_DEPTH, MAX_SQL_LENGTH, type PropertyLookup, type SqlFilter } from "./filter/sql.ts";
+export { systemClock, type Clock, type QueueHold } from "./clock.ts";
 export { silentLogger, type Logger } from "./logger.ts";
 export * from "./message/index.ts";
 export * from "./protocol/index.ts";

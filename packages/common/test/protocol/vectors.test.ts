@@ -8,6 +8,7 @@ const { computeSignature, createSigner, maskedCrc32, RegisterBrokerBody, verifyS
 /** Fields of 5.x that nothing here uses. Any other field that a vector has must be decoded. */
 const UNREAD = new Set([
   "mappingDataVersion",
+  "onlyThisBroker",
   "topicQueueMappingInfoMap",
   "topicQueueMappingDetailMap",
   "topicQueueMappingByBroker",

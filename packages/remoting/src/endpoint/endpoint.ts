@@ -156,7 +156,7 @@ export abstract class RemotingEndpoint<Target> implements AsyncDisposable {
     options?: CallOptions,
   ): Promise<void> {
     return this.#callWithPermit(this.#asyncPermits, target, request, options, (error, response) => {
-      this.#guard(() => (error ? callback(error, undefined) : callback(undefined, response)));
+      this.#guard(() => (error ? callback(error, undefined) : callback(undefined, response as RemotingCommand)));
     });
   }
 

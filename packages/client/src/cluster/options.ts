@@ -1,0 +1,36 @@
+import type { Clock, Credentials, Logger } from "@rocketmq-ts/common";
+import type { ClientTlsOptions } from "@rocketmq-ts/remoting";
+import type { RocketMQError } from "../errors.ts";
+
+export interface ConnectOptions {
+  /** `host:port` addresses, as a list or joined by `;`. A host may be a DNS name. Default: `NAMESRV_ADDR`. */
+  nameServers?: string | readonly string[] | undefined;
+  /** Signs every request, for ACL 1.0 and 2.0. */
+  credentials?: Credentials | undefined;
+  /** Certificates are verified unless `rejectUnauthorized` is false. */
+  tls?: boolean | ClientTlsOptions | undefined;
+  /** A prefix for topics and groups, as Java's `namespace`. Your code never sees it. */
+  namespace?: string | undefined;
+  /** Maps a broker's advertised `host:port` to the one to dial, as behind Docker or a tunnel. */
+  resolveAddress?: ((address: string) => string) | undefined;
+  /** Gets background trouble. Default: the logger, else stderr. */
+  onError?: ((error: RocketMQError) => unknown) | undefined;
+  logger?: Logger | undefined;
+  /** Times retries that wait in this process, and stamps messages. Give it an embedded cluster's manual clock. */
+  clock?: Clock | undefined;
+  /** Must be unique in each group, and ASCII. Default: the host's name, the pid and a random part. */
+  clientId?: string | undefined;
+  /** The brokers' `messageDelayLevel`, if it is not Apache's default. */
+  delayLevels?: string | undefined;
+  /** The deadline of one request, such as one attempt to send. Default 3,000. */
+  requestTimeoutMs?: number | undefined;
+  /** How often a settled route is looked up again. Default 30,000. */
+  routeRefreshMs?: number | undefined;
+}
+
+export interface CloseOptions {
+  /** How long sends and handlers get to finish. Default 20,000. */
+  timeoutMs?: number | undefined;
+}
+
+export const CLOSE_TIMEOUT_MS = 20_000;

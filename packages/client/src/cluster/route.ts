@@ -1,0 +1,58 @@
+import {
+  compareQueues,
+  isReadable,
+  isWritable,
+  MASTER_ID,
+  type MessageQueue,
+  type TopicRouteData,
+} from "@rocketmq-ts/common";
+
+/** Apache's own limit is 1,024 for each broker. This keeps a wrong route from using up memory. */
+const MAX_QUEUES_PER_BROKER = 65_536;
+
+/** Where one topic's queues are. Names are as on the wire, and queues are in Java's order. */
+export class Route {
+  readonly topic: string;
+  readonly writable: readonly MessageQueue[];
+  readonly readable: readonly MessageQueue[];
+  /** Addresses by broker name, then broker id. Both ascend, so a master comes before its replicas. */
+  readonly brokers: ReadonlyMap<string, ReadonlyMap<number, string>>;
+  /** Equal for routes that say the same. */
+  readonly fingerprint: string;
+
+  /** `maxQueues` caps each broker's queues, for a topic that sends will create from a template. */
+  constructor(topic: string, data: TopicRouteData, maxQueues = MAX_QUEUES_PER_BROKER) {
+    const queuesOn = (brokerName: string, count: number) =>
+      Array.from({ length: Math.min(count, maxQueues) }, (_, queueId) => Object.freeze({ topic, brokerName, queueId }));
+    this.topic = topic;
+    this.brokers = new Map(
+      data.brokerDatas
+        .toSorted((a, b) => (a.brokerName < b.brokerName ? -1 : 1))
+        .map(({ brokerName, brokerAddrs }) => [brokerName, new Map([...brokerAddrs].sort(([a], [b]) => a - b))]),
+    );
+    this.readable = data.queueDatas
+      .flatMap(({ brokerName, readQueueNums, perm }) => (isReadable(perm) ? queuesOn(brokerName, readQueueNums) : []))
+      .sort(compareQueues);
+    this.writable = data.orderTopicConf
+      ? data.orderTopicConf.split(";").flatMap((entry) => {
+          const [brokerName = "", count] = entry.split(":");
+          return queuesOn(brokerName, Number(count));
+        })
+      : data.queueDatas
+          .filter(({ brokerName, perm }) => isWritable(perm) && this.brokers.get(brokerName)?.has(MASTER_ID))
+          .flatMap(({ brokerName, writeQueueNums }) => queuesOn(brokerName, writeQueueNums))
+          .sort(compareQueues);
+    const brokers = [...this.brokers].map(([name, addresses]) => [name, [...addresses]]);
+    const names = (queues: readonly MessageQueue[]) => queues.map(({ brokerName }) => brokerName);
+    this.fingerprint = JSON.stringify([brokers, names(this.readable), names(this.writable)]);
+  }
+
+  get masters(): string[] {
+    return [...this.brokers.values()].flatMap((addresses) => addresses.get(MASTER_ID) ?? []);
+  }
+
+  /** Masters first. */
+  get addresses(): string[] {
+    return [...new Set([...this.masters, ...[...this.brokers.values()].flatMap((each) => [...each.values()])])];
+  }
+}

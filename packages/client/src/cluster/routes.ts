@@ -1,0 +1,152 @@
+import { MASTER_ID, requests, type TopicRouteData } from "@rocketmq-ts/common";
+import { quote } from "@rocketmq-ts/remoting";
+import { asRocketMQError, hasCode, RocketMQError } from "../errors.ts";
+import type { Reporter } from "../support/reporter.ts";
+import { withAdvice } from "./failures.ts";
+import type { NameServers } from "./name-servers.ts";
+import { Route } from "./route.ts";
+
+/** After a change or a failure a route is looked up this soon, and then ever less often. */
+const FIRST_REFRESH_MS = 100;
+/** The longest wait while the topic or one of its brokers is missing. */
+const MISSING_REFRESH_MS = 2000;
+/** How long a broker that has left a route is expected back. */
+const EXPECTED_BACK_MS = 300_000;
+
+/** Keeps one topic's route fresh. */
+export class RouteWatch {
+  /** The last route seen. It outlasts a restart of the topic's only broker, during which name servers deny the topic. */
+  route: Route | undefined;
+  /** Why the last lookup gave no route. */
+  failure: RocketMQError | undefined;
+  readonly #lookUp: () => Promise<Route>;
+  readonly #listener: () => void;
+  readonly #steadyMs: number;
+  readonly #reporter: Reporter;
+  #waitMs = FIRST_REFRESH_MS;
+  #dueMs = 0;
+  #expectBackUntilMs = 0;
+  #timer: NodeJS.Timeout | undefined;
+  #refreshing: Promise<void> | undefined;
+  #stopped = false;
+
+  constructor(lookUp: () => Promise<Route>, listener: () => void, steadyMs: number, reporter: Reporter) {
+    this.#lookUp = lookUp;
+    this.#listener = listener;
+    this.#steadyMs = steadyMs;
+    this.#reporter = reporter;
+  }
+
+  /** Looks the route up now, or joins a lookup under way. It never rejects: see `failure`. */
+  refresh(): Promise<void> {
+    return (this.#refreshing ??= this.#refresh());
+  }
+
+  /** Says that the route may be stale. */
+  suspect(): void {
+    this.#waitMs = FIRST_REFRESH_MS;
+    if (!this.#refreshing && this.#dueMs > performance.now() + 5 * FIRST_REFRESH_MS) this.#schedule();
+  }
+
+  stop(): void {
+    this.#stopped = true;
+    clearTimeout(this.#timer);
+  }
+
+  async #refresh(): Promise<void> {
+    clearTimeout(this.#timer);
+    const before = this.route;
+    try {
+      const route = await this.#lookUp();
+      this.failure = undefined;
+      if (route.fingerprint !== before?.fingerprint) {
+        const shrank = before && route.addresses.length < before.addresses.length;
+        this.#expectBackUntilMs = shrank ? performance.now() + EXPECTED_BACK_MS : 0;
+        this.#waitMs = FIRST_REFRESH_MS;
+        this.route = route;
+      }
+    } catch (error) {
+      this.failure = asRocketMQError(error);
+      if (!this.#stopped && !hasCode(error, "TOPIC_NOT_FOUND", "CLOSED")) this.#reporter.reportOngoing(error);
+    }
+    this.#refreshing = undefined;
+    this.#schedule();
+    if (this.route !== before && !this.#stopped) this.#listener();
+  }
+
+  #schedule(): void {
+    clearTimeout(this.#timer);
+    if (this.#stopped) return;
+    const missing = this.failure !== undefined || performance.now() < this.#expectBackUntilMs;
+    const waitMs = Math.min(this.#waitMs, this.#steadyMs, missing ? MISSING_REFRESH_MS : Infinity);
+    this.#waitMs = waitMs * 2;
+    this.#dueMs = performance.now() + waitMs;
+    this.#timer = setTimeout(() => void this.refresh(), waitMs);
+  }
+}
+
+/** Looks up routes, and remembers where each broker was last seen. */
+export class Routes {
+  readonly #nameServers: NameServers;
+  readonly #refreshMs: number;
+  readonly #reporter: Reporter;
+  readonly #addresses = new Map<string, ReadonlyMap<number, string>>();
+  readonly #masters = new Map<string, string>();
+
+  constructor(nameServers: NameServers, refreshMs: number, reporter: Reporter) {
+    this.#nameServers = nameServers;
+    this.#refreshMs = refreshMs;
+    this.#reporter = reporter;
+  }
+
+  /** The route as the name server gives it. Rejects with `TOPIC_NOT_FOUND`. */
+  async fetch(topic: string): Promise<TopicRouteData> {
+    try {
+      const { body } = await this.#nameServers.ask(requests.getRouteInfoByTopic, { header: { topic } });
+      for (const [brokerName, addresses] of new Route(topic, body, 0).brokers) {
+        const master = addresses.get(MASTER_ID);
+        this.#addresses.set(brokerName, addresses);
+        if (master !== undefined) this.#masters.set(brokerName, master);
+      }
+      return body;
+    } catch (cause) {
+      if (!hasCode(cause, "TOPIC_NOT_FOUND")) throw cause;
+      const { code, address, responseCode, remark } = cause;
+      const message = withAdvice(code, `There is no topic ${quote(topic, 300)}`);
+      throw new RocketMQError(code, message, { cause: cause.cause, address, responseCode, remark });
+    }
+  }
+
+  async lookUp(topic: string): Promise<Route> {
+    return new Route(topic, await this.fetch(topic));
+  }
+
+  /** Call `refresh` to start it. `onChange` runs whenever its `route` is replaced. */
+  watch(topic: string, onChange: () => void): RouteWatch {
+    return new RouteWatch(() => this.lookUp(topic), onChange, this.#refreshMs, this.#reporter);
+  }
+
+  /** By broker id, ascending. */
+  addressesOf(brokerName: string): ReadonlyMap<number, string> {
+    const addresses = this.#addresses.get(brokerName);
+    if (addresses?.size) return addresses;
+    throw unknownBroker(brokerName);
+  }
+
+  /** The master or, while that is gone, a replica. */
+  anyAddressOf(brokerName: string): string {
+    const [address = ""] = this.addressesOf(brokerName).values();
+    return address;
+  }
+
+  /** The master's last address, also while it is gone. */
+  masterOf(brokerName: string): string {
+    const address = this.#masters.get(brokerName);
+    if (address === undefined) throw unknownBroker(brokerName);
+    return address;
+  }
+}
+
+function unknownBroker(brokerName: string): RocketMQError {
+  return new RocketMQError("BROKER_UNREACHABLE", `The name server lists no master for the broker ${quote(brokerName)}`);
+}

@@ -1,0 +1,93 @@
+import { requests } from "@rocketmq-ts/common";
+import {
+  RemotingClient,
+  type CallOptions,
+  type Connection,
+  type RemotingClientOptions,
+  type Reply,
+  type RequestDefinition,
+  type RequestInput,
+  type RequestSpec,
+} from "@rocketmq-ts/remoting";
+import { explain } from "./failures.ts";
+
+/** Calls brokers by the address that the cluster advertises. Every failure is a `RocketMQError`. */
+export class Transport {
+  readonly remoting: RemotingClient;
+  readonly #resolve: (address: string) => string;
+  /** Advertised addresses by the address dialled. */
+  readonly #advertised = new Map<string, string>();
+  /** Forgotten with the connection, since a broker may come back as another release. */
+  readonly #versions = new Map<string, number>();
+  readonly #disconnectListeners = new Set<(address: string) => void>();
+
+  constructor(options: RemotingClientOptions, resolveAddress = (address: string) => address) {
+    this.#resolve = resolveAddress;
+    this.remoting = new RemotingClient(options);
+    this.remoting.addChannelEventListener({
+      onChannelClose: (dialled, connection) => {
+        const address = this.addressOf(connection);
+        this.#advertised.delete(dialled);
+        this.#versions.delete(address);
+        for (const listener of this.#disconnectListeners) listener(address);
+      },
+    });
+  }
+
+  async call<S extends RequestSpec>(
+    address: string,
+    request: RequestDefinition<S>,
+    input: RequestInput<S>,
+    options?: CallOptions,
+  ): Promise<Reply<S>> {
+    try {
+      const response = await this.remoting.invokeSync(this.#dial(address), request.createRequest(input), options);
+      this.#versions.set(address, response.version);
+      return request.readReply(response, address);
+    } catch (error) {
+      throw explain(error, address);
+    }
+  }
+
+  async tell<S extends RequestSpec>(
+    address: string,
+    request: RequestDefinition<S>,
+    input: RequestInput<S>,
+    options?: CallOptions,
+  ): Promise<void> {
+    try {
+      await this.remoting.invokeOneway(this.#dial(address), request.createRequest(input), options);
+    } catch (error) {
+      throw explain(error, address);
+    }
+  }
+
+  /** The version that a broker of this topic announces. Any reply shows it, even a refusal. */
+  async versionOf(address: string, topic: string, options?: CallOptions): Promise<number> {
+    let failure: unknown;
+    if (!this.#versions.has(address)) {
+      const probe = this.call(address, requests.getMaxOffset, { header: { topic, queueId: 0 } }, options);
+      await probe.catch((error: unknown) => (failure = error));
+    }
+    const version = this.#versions.get(address);
+    if (version === undefined) throw explain(failure, address);
+    return version;
+  }
+
+  /** The advertised address of the broker that sent a request. */
+  addressOf({ remoteAddress }: Connection): string {
+    return this.#advertised.get(remoteAddress) ?? remoteAddress;
+  }
+
+  /** Gives a function that removes the listener. */
+  onDisconnect(listener: (address: string) => void): () => void {
+    this.#disconnectListeners.add(listener);
+    return () => this.#disconnectListeners.delete(listener);
+  }
+
+  #dial(address: string): string {
+    const dialled = this.#resolve(address);
+    if (dialled !== address) this.#advertised.set(dialled, address);
+    return dialled;
+  }
+}

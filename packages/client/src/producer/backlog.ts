@@ -1,0 +1,56 @@
+import { Queue } from "@rocketmq-ts/remoting";
+import type { Send } from "./send.ts";
+
+/** Far below a broker's limit, which is configurable. */
+export const MAX_BATCH_BYTES = 256 * 1024;
+
+/** Sends that wait for their turn, in order. One that ends while it waits is dropped when it is reached. */
+export class Backlog {
+  /** Sends to try again, the next one last. */
+  readonly #returned: Send[] = [];
+  readonly #fresh = new Queue<Send>();
+
+  get length(): number {
+    return this.#returned.length + this.#fresh.length;
+  }
+
+  get head(): Send | undefined {
+    for (;;) {
+      const send = this.#returned.at(-1) ?? this.#fresh.peek();
+      if (!send?.settled) return send;
+      this.#shift();
+    }
+  }
+
+  push(send: Send): void {
+    this.#fresh.push(send);
+  }
+
+  putBack(sends: readonly Send[]): void {
+    this.#returned.push(...sends.toReversed());
+  }
+
+  /** Takes the head, and up to `maxCount` in all of those behind it that can share its request. */
+  take(maxCount: number): Send[] {
+    const first = this.head;
+    if (!first) return [];
+    const sends = [first];
+    this.#shift();
+    let sizeBytes = first.sizeBytes;
+    for (let next; !first.alone && sends.length < maxCount && (next = this.head);) {
+      sizeBytes += next.sizeBytes;
+      if (next.alone || !next.ready || next.sysFlag !== first.sysFlag || sizeBytes > MAX_BATCH_BYTES) break;
+      sends.push(next);
+      this.#shift();
+    }
+    return sends;
+  }
+
+  takeAll(): Send[] {
+    return [...this.#returned.splice(0).reverse(), ...this.#fresh.takeAll()];
+  }
+
+  #shift(): void {
+    if (!this.#returned.pop()) this.#fresh.shift();
+  }
+}

@@ -1,0 +1,71 @@
+import { randomUUID } from "node:crypto";
+import { decodeProperties, encodeProperties, Property, type requests } from "@rocketmq-ts/common";
+import { onAbort, type Request, type SpecOf } from "@rocketmq-ts/remoting";
+import { aborted, invalid, RocketMQError } from "../errors.ts";
+import { ReceivedMessage, type Message } from "../message/message.ts";
+
+export type PushedReply = Request<SpecOf<typeof requests.pushReplyMessageToClient>>;
+
+export interface Awaited {
+  /** What the request must carry, encoded. */
+  readonly properties: string;
+  readonly reply: Promise<ReceivedMessage>;
+  fail(error: Error): void;
+}
+
+/** The requests of one producer that wait for their reply. */
+export class Replies {
+  readonly #clientId: string;
+  readonly #waiting = new Map<string, (result: ReceivedMessage | Error) => void>();
+
+  constructor(clientId: string) {
+    this.#clientId = clientId;
+  }
+
+  expect(timeoutMs: number, signal: AbortSignal | undefined): Awaited {
+    const correlationId = randomUUID();
+    const end = (result: ReceivedMessage | Error) => this.#waiting.get(correlationId)?.(result);
+    const reply = new Promise<ReceivedMessage>((resolve, reject) => {
+      const message = `No reply came in ${timeoutMs} ms. Check that a consumer of the topic calls reply`;
+      const timer = setTimeout(() => end(new RocketMQError("TIMEOUT", message)), timeoutMs);
+      const stopWatching = signal && onAbort(signal, () => end(aborted(signal)));
+      this.#waiting.set(correlationId, (result) => {
+        this.#waiting.delete(correlationId);
+        clearTimeout(timer);
+        stopWatching?.();
+        if (result instanceof Error) reject(result);
+        else resolve(result);
+      });
+    });
+    // If the send fails too, the caller is told of that instead.
+    reply.catch(() => undefined);
+    const properties = encodeProperties([
+      [Property.CORRELATION_ID, correlationId],
+      [Property.REPLY_TO_CLIENT, this.#clientId],
+      [Property.TTL, String(timeoutMs)],
+    ]);
+    return { properties, reply, fail: end };
+  }
+
+  /** A reply that nobody waits for is dropped. */
+  deliver({ header, body }: PushedReply): void {
+    const properties = decodeProperties(header.properties);
+    const source = { ...header, body, properties, property: (name: string) => properties.get(name) };
+    const queue = { topic: header.topic, brokerName: header.brokerName ?? "", queueId: header.queueId };
+    const message = new ReceivedMessage({ ...source, offsetId: "", queueOffset: 0 }, header.topic, queue);
+    this.#waiting.get(properties.get(Property.CORRELATION_ID) ?? "")?.(message);
+  }
+
+  failAll(error: Error): void {
+    for (const end of this.#waiting.values()) end(error);
+  }
+}
+
+/** Where a reply to this message goes, and what it must carry. */
+export function replyAddressOf({ systemProperties }: Message<unknown>): { cluster: string; properties: string } {
+  const { CLUSTER, CORRELATION_ID, REPLY_TO_CLIENT, TTL = "0" } = systemProperties;
+  if (!CLUSTER || !CORRELATION_ID || !REPLY_TO_CLIENT)
+    throw invalid("This message is not a request, so it takes no reply");
+  const properties = encodeProperties(Object.entries({ MSG_TYPE: "reply", CORRELATION_ID, REPLY_TO_CLIENT, TTL }));
+  return { cluster: CLUSTER, properties };
+}

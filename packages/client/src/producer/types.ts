@@ -1,0 +1,116 @@
+import type { Compression, MessageQueue } from "@rocketmq-ts/common";
+import type { SendError } from "../errors.ts";
+import type { Codec } from "../message/codecs.ts";
+import type { Message } from "../message/message.ts";
+import type { AnyTopic, ValueOf } from "../message/topic.ts";
+
+export const CommunicationMode = {
+  /** `send` resolves with the receipt. */
+  SYNC: "SYNC",
+  /** `send` resolves once the send buffer has taken the message, and `callback` gets the result. */
+  ASYNC: "ASYNC",
+  /** `send` resolves once the message is written to the socket. Nobody learns whether it was stored. */
+  ONEWAY: "ONEWAY",
+} as const;
+export type CommunicationMode = (typeof CommunicationMode)[keyof typeof CommunicationMode];
+
+export interface Receipt {
+  /** What consumers see as `message.id`. */
+  readonly id: string;
+  /** Where the message is stored. For a parked message, where it waits. */
+  readonly offsetId: string;
+  readonly queue: MessageQueue;
+  /** Absent while the message is parked: delayed, or in an open transaction. */
+  readonly queueOffset?: number;
+  /** For `recall`. Present for `delayMs` and `deliverAt`, where the broker can recall. */
+  readonly recallHandle?: string;
+}
+
+/** What travels with a body. */
+export interface MessageOptions {
+  tag?: string | undefined;
+  /** For finding the message later. A key cannot hold a space. */
+  keys?: readonly string[] | undefined;
+  properties?: Readonly<Record<string, string | undefined>> | undefined;
+  /** An int32 for the application's own use. */
+  flag?: number | undefined;
+}
+
+export interface CallOptions {
+  /** Covers every attempt. Default: the producer's. */
+  timeoutMs?: number | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+export interface PlacementOptions {
+  /** Sends with one key go to one queue, in the order of the calls. */
+  orderKey?: string | undefined;
+  /** Sends to this queue, in the order of the calls. */
+  queue?: Pick<MessageQueue, "brokerName" | "queueId"> | undefined;
+}
+
+/** Give at most one. */
+export interface DelayOptions {
+  /** Needs a 5.x broker, or ours. */
+  delayMs?: number | undefined;
+  /** Needs a 5.x broker, or ours. */
+  deliverAt?: Date | number | undefined;
+  /** From 1: by default 1s 5s 10s 30s 1m 2m 3m 4m 5m 6m 7m 8m 9m 10m 20m 30m 1h 2h. */
+  delayLevel?: number | undefined;
+}
+
+export type SendCallback = (
+  ...result: [error: SendError, receipt: undefined] | [error: undefined, receipt: Receipt]
+) => unknown;
+
+export interface SendOptions extends MessageOptions, PlacementOptions, DelayOptions, CallOptions {
+  mode?: CommunicationMode | undefined;
+  /** For `ASYNC`. It is called once, unless `send` itself rejects. */
+  callback?: SendCallback | undefined;
+}
+
+export interface RequestOptions<Reply> extends MessageOptions, CallOptions {
+  /** Decodes the reply. Default: its `value` is its text. */
+  codec?: Codec<Reply, never> | undefined;
+}
+
+export interface ReplyOptions<Value> extends MessageOptions, CallOptions {
+  /** Encodes the reply. Default: it is a string or bytes. */
+  codec?: Codec<unknown, Value> | undefined;
+}
+
+export type TransactionState = "commit" | "rollback" | "unknown";
+
+export interface TransactionReceipt extends Receipt {
+  /** What the local transaction decided. If the broker did not hear it, `check` is asked later. */
+  readonly state: TransactionState;
+}
+
+export interface TransactionOptions<T extends AnyTopic = AnyTopic> {
+  /** Every topic that `transaction` sends to. Their brokers can ask this producer from the moment that it starts. */
+  topics: readonly T[];
+  /** Says how an undecided message's local transaction ended. Throwing counts as `"unknown"`. */
+  check(message: Message<ValueOf<T>>): TransactionState | Promise<TransactionState>;
+}
+
+export interface ProducerOptions<T extends AnyTopic = AnyTopic> {
+  /** Required for transactions, where any producer of the group may be asked about a message. */
+  group?: string | undefined;
+  /** How `orderKey` picks a queue. A function gives an integer. Default `"java"`. */
+  keyHash?: "java" | "go" | ((key: string) => number) | undefined;
+  /** Whether sends that wait for their turn leave together. Default true. */
+  batching?: boolean | undefined;
+  /** For bodies of 4 KiB or more. Consumers on 4.8.0 read only the default, `"zlib"`. */
+  compression?: Compression | false | undefined;
+  /** The deadline of a send, over all its attempts. Default 10,000. */
+  timeoutMs?: number | undefined;
+  /** Attempts that reach a broker. One that is busy or unreachable is tried until the deadline. Default 3. */
+  maxAttempts?: number | undefined;
+  /** The largest body, before compression. Default 4 MiB, as on brokers. */
+  maxMessageBytes?: number | undefined;
+  /** `ASYNC` sends wait while this much is unacknowledged. Default 8 MiB. */
+  bufferBytes?: number | undefined;
+  /** Whether a send may create its topic, on brokers that allow it. Default true. */
+  autoCreateTopic?: boolean | undefined;
+  transactions?: TransactionOptions<T> | undefined;
+}

@@ -1,0 +1,39 @@
+/** A `bigint` is an integer and a `number` a float. Null is a missing property, or unknown. */
+export type SqlValue = string | bigint | number | boolean | null;
+
+/** A property that does not convert fails the whole expression, as on Apache. It is thrown often, so it is made once. */
+export const MISMATCH = new Error("A property does not have the type that it is compared with");
+
+/** Reads a property's text as the type of the value that it meets. */
+function convert(value: SqlValue, other: SqlValue): SqlValue {
+  if (typeof value !== "string" || typeof other === "string") return value;
+  if (typeof other === "boolean") return value.toLowerCase() === "true";
+  if (typeof other === "bigint" && /^[-+]?\d{1,19}$/.test(value)) return BigInt(value);
+  if (typeof other === "number" && /^\s*[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?\s*$/i.test(value))
+    return Number(value);
+  throw MISMATCH;
+}
+
+const isNumeric = (value: SqlValue) => typeof value === "bigint" || typeof value === "number";
+
+/** The sign of `left - right`, or null if either is unknown. Two properties are compared as floats. */
+export function compare(left: SqlValue, right: SqlValue): number | null {
+  if (left === null || right === null) return null;
+  const texts = typeof left === "string" && typeof right === "string";
+  const a = convert(left, texts ? 0 : right);
+  const b = convert(right, texts ? 0 : left);
+  if (typeof a === "boolean" && typeof b === "boolean") return Number(a) - Number(b);
+  if (!isNumeric(a) || !isNumeric(b)) throw MISMATCH;
+  return a < b ? -1 : Number(a > b);
+}
+
+export function equal(left: SqlValue, right: SqlValue): boolean | null {
+  if (typeof left === "string" && typeof right === "string") return left === right;
+  const sign = compare(left, right);
+  return sign === null ? null : sign === 0;
+}
+
+/** Text is never true, even if it reads "true". */
+export const truthOf = (value: SqlValue): boolean | null => (value === null ? null : value === true);
+
+export const not = (value: boolean | null): boolean | null => (value === null ? null : !value);
