@@ -13,7 +13,7 @@ export interface LaneHost {
 }
 
 /** A backlog, and the rule by which it is put on the wire. */
-abstract class Lane {
+export abstract class Lane {
   protected readonly backlog = new Backlog();
   protected readonly host: LaneHost;
   readonly #flights = new Set<readonly Send[]>();
@@ -107,7 +107,7 @@ export class SpreadLane extends Lane {
     this.#window = window;
   }
 
-  setQueues(queues: readonly MessageQueue[]): void {
+  setQueues(queues: readonly MessageQueue[]): this {
     const earlier = new Map(this.#destinations);
     this.#destinations.clear();
     this.#queues = queues;
@@ -116,6 +116,7 @@ export class SpreadLane extends Lane {
       this.#destinations.set(brokerName, earlier.get(brokerName) ?? { health, inFlight: 0 });
     }
     this.wake();
+    return this;
   }
 
   protected override pump(nowMs: number): void {

@@ -108,6 +108,7 @@ export class Outbox {
     const epoch = this.buffer.enter();
     const send: Send = new Send(entries, manner, (...result) => {
       sender.open--;
+      if (!send.ready) sender.onReady(send);
       settle(...result);
       this.buffer.leave(epoch, send.sizeBytes);
     });

@@ -1,4 +1,4 @@
-import { queueIndexOfHash, queueKey, SystemTopic, type MessageQueue } from "@rocketmq-ts/common";
+import { compareQueues, queueIndexOfHash, queueKey, SystemTopic, type MessageQueue } from "@rocketmq-ts/common";
 import { quote } from "@rocketmq-ts/remoting";
 import type { Cluster } from "../cluster/cluster.ts";
 import { isTransient } from "../cluster/failures.ts";
@@ -9,8 +9,8 @@ import { describeQueue } from "../message/message.ts";
 import { Backlog } from "./backlog.ts";
 import { BrokerHealth } from "./broker-health.ts";
 import { AUTO_CREATED_QUEUES, type Courier } from "./courier.ts";
-import { OrderedLane, SpreadLane, type LaneHost } from "./lanes.ts";
-import type { Send } from "./send.ts";
+import { OrderedLane, SpreadLane, type Lane, type LaneHost } from "./lanes.ts";
+import type { Manner, Send } from "./send.ts";
 
 /** Requests in flight to one broker: few where they can be batches, more where each is one message. */
 const BATCH_WINDOW = 8;
@@ -41,12 +41,13 @@ export class TopicSender implements LaneHost {
   readonly #unrouted = new Backlog();
   readonly #batches = new SpreadLane(this, BATCH_WINDOW);
   readonly #singles = new SpreadLane(this, SINGLE_WINDOW);
-  readonly #ordered = new Map<string, OrderedLane>();
+  /** Lanes that lead to one queue. */
+  readonly #fixed = new Map<string, Lane>();
   /** The ordered lane of each writable queue, by position, once it has been used. */
-  #orderedByIndex: (OrderedLane | undefined)[] = [];
+  #lanesByIndex: (Lane | undefined)[] = [];
   /** The newest open send of each key, or of each chosen queue. */
   readonly #newest = new Map<string, Send>();
-  readonly #lanesOfUnready = new Map<Send, OrderedLane | undefined>();
+  readonly #lanesOfUnready = new Map<Send, Lane>();
   #templateTimer: NodeJS.Timeout | undefined;
   #finding: Promise<void> | undefined;
   #stopped = false;
@@ -75,18 +76,17 @@ export class TopicSender implements LaneHost {
     this.used = true;
     const { orderKey, queue } = send.manner;
     if (orderKey !== undefined) this.#chain(send, `key ${orderKey}`);
-    else if (queue && !send.manner.oneway) this.#chain(send, `queue ${queue.queueId} ${queue.brokerName}`);
+    else if (queue && keepsOrder(send.manner)) this.#chain(send, `queue ${queue.queueId} ${queue.brokerName}`);
     if (this.route?.writable.length) return this.#place(send, this.route.writable);
     this.#unrouted.push(send);
     void this.findRoute();
   }
 
   onReady(send: Send): void {
-    if (!this.#lanesOfUnready.has(send)) return;
     const lane = this.#lanesOfUnready.get(send);
     this.#lanesOfUnready.delete(send);
-    if (lane) lane.wake();
-    else this.#spread(send);
+    if (lane instanceof OrderedLane) lane.wake();
+    else lane?.push(send);
   }
 
   healthOf(brokerName: string): BrokerHealth {
@@ -104,7 +104,7 @@ export class TopicSender implements LaneHost {
     this.#stopped = true;
     this.#watch.stop();
     clearTimeout(this.#templateTimer);
-    for (const lane of [this.#batches, this.#singles, ...this.#ordered.values()]) lane.abandon(reason);
+    for (const lane of [this.#batches, this.#singles, ...this.#fixed.values()]) lane.abandon(reason);
     for (const send of [...this.#unrouted.takeAll(), ...this.#lanesOfUnready.keys()].reverse()) send.fail(reason);
   }
 
@@ -119,37 +119,36 @@ export class TopicSender implements LaneHost {
 
   #place(send: Send, queues: readonly MessageQueue[]): void {
     try {
-      const lane = this.#orderedLaneOf(send, queues);
+      const lane = this.#laneOf(send, queues);
       if (!send.ready) this.#lanesOfUnready.set(send, lane);
-      if (lane) lane.push(send);
-      else if (send.ready) this.#spread(send);
+      if (send.ready || lane instanceof OrderedLane) lane.push(send);
     } catch (error) {
       send.fail(asRocketMQError(error));
     }
   }
 
-  #spread(send: Send): void {
-    (send.alone ? this.#singles : this.#batches).push(send);
-  }
-
-  #orderedLaneOf({ manner: { orderKey, queue } }: Send, queues: readonly MessageQueue[]): OrderedLane | undefined {
+  #laneOf({ manner, alone }: Send, queues: readonly MessageQueue[]): Lane {
+    const { orderKey, queue } = manner;
     if (queue) {
-      const chosen = { topic: this.topic, brokerName: queue.brokerName, queueId: queue.queueId };
+      const chosen = Object.freeze({ topic: this.topic, brokerName: queue.brokerName, queueId: queue.queueId });
       // A queue that has been sent to keeps its lane while its broker is out of the route.
-      const known = this.#ordered.has(queueKey(chosen)) || queues.some((each) => queueKey(each) === queueKey(chosen));
-      if (!known) throw invalid(`There is no writable ${describeQueue(chosen)}`);
-      return this.#laneFor(chosen);
+      const lane = this.#fixed.get(laneKey(chosen, keepsOrder(manner)));
+      if (lane) return lane;
+      if (queues.some((each) => compareQueues(each, chosen) === 0)) return this.#fixedLane(chosen, keepsOrder(manner));
+      throw invalid(`There is no writable ${describeQueue(chosen)}`);
     }
-    if (orderKey === undefined) return undefined;
+    if (orderKey === undefined) return alone ? this.#singles : this.#batches;
     const hash = this.#options.keyHash(orderKey);
     if (!Number.isSafeInteger(hash)) throw invalid(`keyHash must give an integer, not ${String(hash)}`);
     const index = queueIndexOfHash(hash, queues.length);
-    return (this.#orderedByIndex[index] ??= this.#laneFor(queues[index] as MessageQueue));
+    return (this.#lanesByIndex[index] ??= this.#fixedLane(queues[index] as MessageQueue, true));
   }
 
-  #laneFor(queue: MessageQueue): OrderedLane {
-    let lane = this.#ordered.get(queueKey(queue));
-    if (!lane) this.#ordered.set(queueKey(queue), (lane = new OrderedLane(this, Object.freeze(queue))));
+  #fixedLane(queue: MessageQueue, ordered: boolean): Lane {
+    const lane =
+      this.#fixed.get(laneKey(queue, ordered)) ??
+      (ordered ? new OrderedLane(this, queue) : new SpreadLane(this, SINGLE_WINDOW).setQueues([queue]));
+    this.#fixed.set(laneKey(queue, ordered), lane);
     return lane;
   }
 
@@ -182,7 +181,7 @@ export class TopicSender implements LaneHost {
   #use(route: Route | undefined): void {
     if (!route) return;
     this.route = route;
-    this.#orderedByIndex = [];
+    this.#lanesByIndex = [];
     this.#options.onRoute();
     // With no queue to write, what waits goes on trying the old ones.
     if (route.writable.length === 0) return;
@@ -191,3 +190,6 @@ export class TopicSender implements LaneHost {
     for (const send of this.#unrouted.takeAll()) if (!send.settled) this.#place(send, route.writable);
   }
 }
+
+const keepsOrder = ({ oneway, isReply }: Manner) => !oneway && !isReply;
+const laneKey = (queue: MessageQueue, ordered: boolean) => `${ordered} ${queueKey(queue)}`;

@@ -3,7 +3,7 @@ import { quote, type Request, type RequestInput, type SpecOf } from "@rocketmq-t
 import type { Cluster } from "../cluster/cluster.ts";
 import { asRocketMQError, invalid, RocketMQError, SendError } from "../errors.ts";
 import type { Codec } from "../message/codecs.ts";
-import { ReceivedMessage, type Message } from "../message/message.ts";
+import { ReceivedMessage } from "../message/message.ts";
 import { codecOf, nameOf } from "../message/topic.ts";
 import { halfOffsets } from "./courier.ts";
 import type { Receipt, TransactionOptions, TransactionReceipt, TransactionState } from "./types.ts";
@@ -97,7 +97,7 @@ export class Transactions {
       const codec = this.#codecs.get(topic);
       if (!codec) throw invalid(`${quote(queue.topic)} is not among this producer's transactions.topics`);
       await message.decode(codec);
-      const state: unknown = await this.#options.check(message as Message<never>);
+      const state: unknown = await this.#options.check(message);
       if (state !== "commit" && state !== "rollback" && state !== "unknown") {
         throw invalid('check must give "commit", "rollback" or "unknown"');
       }

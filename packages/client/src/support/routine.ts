@@ -37,6 +37,11 @@ export class Routine {
     });
   };
 
+  /** Makes sure that a run comes within the interval. */
+  schedule(): void {
+    if (!this.#stopped && !this.#current) this.#timer ??= setTimeout(this.trigger, this.#intervalMs);
+  }
+
   /** Resolves once the current run, if any, has ended. */
   async stop(): Promise<void> {
     this.#stopped = true;

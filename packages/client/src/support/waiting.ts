@@ -1,6 +1,7 @@
 import { onAbort } from "@rocketmq-ts/remoting";
+import { MAX_TIMEOUT_MS } from "./checks.ts";
 
-/** Resolves after `ms`, or as soon as `signal` aborts. */
+/** Resolves after `ms`, which may be Infinity, or as soon as `signal` aborts. */
 export function pause(ms: number, signal: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
     if (signal.aborted) return resolve();
@@ -9,7 +10,7 @@ export function pause(ms: number, signal: AbortSignal): Promise<void> {
       stopWatching();
       resolve();
     };
-    const timer = setTimeout(wake, ms);
+    const timer = ms === Infinity ? undefined : setTimeout(wake, ms);
     const stopWatching = onAbort(signal, wake);
   });
 }
@@ -17,7 +18,7 @@ export function pause(ms: number, signal: AbortSignal): Promise<void> {
 /** Whether `work` ended, either way, within `ms`. */
 export function endsWithin(work: Promise<unknown>, ms: number): Promise<boolean> {
   return new Promise((resolve) => {
-    const timer = setTimeout(resolve, Math.max(ms, 0), false);
+    const timer = setTimeout(resolve, Math.min(Math.max(ms, 0), MAX_TIMEOUT_MS), false);
     const ended = () => {
       clearTimeout(timer);
       resolve(true);

@@ -1,0 +1,107 @@
+import { Property, type MessageQueue, type MessageRecord } from "@rocketmq-ts/common";
+import { quote, toError } from "@rocketmq-ts/remoting";
+import type { Cluster } from "../cluster/cluster.ts";
+import { RocketMQError } from "../errors.ts";
+import { describeMessage, ReceivedMessage, type Message } from "../message/message.ts";
+import type { Settings, Subscription } from "./settings.ts";
+import type { HandlerContext } from "./types.ts";
+import { Verdict } from "./verdicts.ts";
+
+export type Invoke = (messages: Message<unknown>[], context: HandlerContext) => unknown;
+
+/** How a delivery ended. Undefined is success. */
+export type Outcome = Verdict | RocketMQError | undefined;
+
+/** One call of a handler, from decoding its messages to its result. */
+export class Delivery implements HandlerContext {
+  /** After decoding, only those that this delivery decides. */
+  messages: ReceivedMessage[] = [];
+  readonly #subscriptions: (Subscription | undefined)[] = [];
+  #controller: AbortController | undefined;
+
+  /** Most handlers never look at it, and it costs more to make than all the rest of a delivery. */
+  get signal(): AbortSignal {
+    return (this.#controller ??= new AbortController()).signal;
+  }
+
+  abort(reason: RocketMQError): void {
+    (this.#controller ??= new AbortController()).abort(reason);
+  }
+
+  /** `via` is the subscription that the record was pulled for. A retry belongs to the topic that it first came from. */
+  add(
+    cluster: Cluster,
+    settings: Settings,
+    via: Subscription,
+    queue: MessageQueue,
+    record: MessageRecord,
+    failures = 0,
+  ) {
+    const topic = via.codec ? via.topic : (record.property(Property.RETRY_TOPIC) ?? via.topic);
+    const subscription = via.codec ? via : settings.subscriptions.get(topic);
+    this.#subscriptions.push(subscription);
+    this.messages.push(
+      new ReceivedMessage(record, subscription?.userTopic ?? cluster.userName(topic), queue, failures),
+    );
+  }
+
+  /** Never throws or rejects, and gives a promise only if it has to wait. */
+  run(invoke: Invoke): Outcome | Promise<Outcome> {
+    return this.#decodeFrom(0, invoke);
+  }
+
+  #decodeFrom(start: number, invoke: Invoke): Outcome | Promise<Outcome> {
+    for (let index = start; index < this.messages.length; index++) {
+      try {
+        const decoding = this.#decode(index);
+        if (!decoding) continue;
+        return decoding.then(
+          () => this.#decodeFrom(index + 1, invoke),
+          (error: unknown) => this.#stopAt(index, error, invoke),
+        );
+      } catch (error) {
+        return this.#stopAt(index, error, invoke);
+      }
+    }
+    return this.#call(invoke);
+  }
+
+  #decode(index: number): Promise<void> | undefined {
+    const message = this.messages[index] as ReceivedMessage;
+    const codec = this.#subscriptions[index]?.codec;
+    if (codec) return message.decode(codec);
+    const text = `${describeMessage(message)} is a retry from ${quote(message.topic)}, which this consumer does not take`;
+    throw new RocketMQError("DECODE_FAILED", text, { messages: [message] });
+  }
+
+  /** A message that cannot be decoded fails alone. Those before it are handled first. */
+  #stopAt(index: number, error: unknown, invoke: Invoke): Outcome | Promise<Outcome> {
+    this.messages = this.messages.slice(0, Math.max(index, 1));
+    return index === 0 ? (error as RocketMQError) : this.#call(invoke);
+  }
+
+  #call(invoke: Invoke): Outcome | Promise<Outcome> {
+    try {
+      const result = invoke(this.messages, this);
+      if (!isThenable(result)) return verdictOf(result);
+      return Promise.resolve(result).then(verdictOf, (thrown: unknown) => this.#failure(thrown));
+    } catch (thrown) {
+      return this.#failure(thrown);
+    }
+  }
+
+  #failure(cause: unknown): Outcome {
+    if (cause instanceof Verdict) return cause;
+    const { messages } = this;
+    const first = messages[0] as ReceivedMessage;
+    const text = `${describeMessage(first)} failed on attempt ${first.attempt}: ${toError(cause).message}`;
+    return new RocketMQError("HANDLER_FAILED", text, { cause, messages });
+  }
+}
+
+const verdictOf = (result: unknown) => (result instanceof Verdict ? result : undefined);
+
+/** Query builders are often thenables that are not promises. */
+function isThenable(value: unknown): value is PromiseLike<unknown> {
+  return typeof (value as PromiseLike<unknown> | null | undefined)?.then === "function";
+}

@@ -1,0 +1,61 @@
+import type { MessageQueue } from "@rocketmq-ts/common";
+import type { Message } from "../message/message.ts";
+import type { FilterOption } from "../pull/filter.ts";
+import type { StartPoint } from "../pull/group-queues.ts";
+import type { AllocationStrategy, allocationStrategies } from "./allocation.ts";
+
+export interface HandlerContext {
+  /** Aborts when the handler times out, the queue's lock is lost, or the time to finish runs out. */
+  readonly signal: AbortSignal;
+}
+
+/** Returning acknowledges, and throwing retries. It may also return or throw `retryAfter(…)` or `deadLetter()`. */
+export type Handler<Value = string> = (message: Message<Value>, context: HandlerContext) => unknown;
+
+/** Gets consecutive messages of one queue. Its result applies to all of them. */
+export type BatchHandler<Value = string> = (messages: Message<Value>[], context: HandlerContext) => unknown;
+
+/** Keeps a broadcast consumer's offsets. Each is the offset of the next message to handle. */
+export interface OffsetStore {
+  get(queue: MessageQueue): number | undefined | Promise<number | undefined>;
+  set(queue: MessageQueue, offset: number): unknown;
+}
+
+export interface ConsumeOptions {
+  /** Members of a group share the queues. All must take the same topics, filters and `allocation`. */
+  group: string;
+  /** Where to start a topic on which the group has no offset. Default `"first"`, or `"last"` for a broadcast. */
+  from?: StartPoint | undefined;
+  /** For every topic. Default: all messages. */
+  filter?: FilterOption | undefined;
+  /** By topic, in place of `filter`. */
+  filters?: Readonly<Record<string, FilterOption>> | undefined;
+  /** Handlers that run at once. Default 20. */
+  concurrency?: number | undefined;
+  /** Runs one handler at a time for each queue, under the queue's lock, and retries in place. */
+  ordered?: boolean | undefined;
+  /** Every member gets every message. */
+  broadcast?: boolean | undefined;
+  /** For a broadcast. Default: in memory. */
+  offsetStore?: OffsetStore | undefined;
+  /** Deliveries before a message is dead-lettered. Default 17, or no limit if `ordered`. */
+  maxAttempts?: number | undefined;
+  /** Counts from the handler's start. Default 15 minutes. */
+  handlerTimeoutMs?: number | undefined;
+  /** Default `"average"`, as in Java and Go. */
+  allocation?: keyof typeof allocationStrategies | AllocationStrategy | undefined;
+}
+
+export interface ConsumeBatchOptions extends ConsumeOptions {
+  /** The most messages in one call. Nothing waits for a batch to fill. Default 32. */
+  batchSize?: number | undefined;
+}
+
+/** One queue that a consumer is working on. */
+export interface QueueStatus {
+  readonly queue: MessageQueue;
+  /** The oldest message that is not finished, which is where a restart would begin. */
+  readonly offset: number;
+  /** Messages that are pulled and not finished. */
+  readonly unfinished: number;
+}
