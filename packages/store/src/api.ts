@@ -18,6 +18,8 @@ export interface StoreOptions {
   readonly tailCacheBytes?: number | undefined;
   /** The `pendingBytes` at which the store reports pressure. 32 MiB by default. */
   readonly pressureBytes?: number | undefined;
+  /** Disk space that is set aside for the day when something else fills the disk. 16 MiB by default. */
+  readonly reserveBytes?: number | undefined;
   /** Gives store timestamps. */
   readonly clock?: Pick<Clock, "now"> | undefined;
   readonly disk?: Disk | undefined;
@@ -48,6 +50,37 @@ export interface QueueBounds {
   readonly minOffset: number;
   /** One past the last stored message. */
   readonly maxOffset: number;
+  /** None of its messages lies before this position. */
+  readonly firstSegment: number;
+}
+
+export interface KeyQuery {
+  readonly topic: string;
+  /** A message's `UNIQ_KEY`, or one of its `KEYS`. */
+  readonly key: string;
+  readonly maxCount: number;
+  /** The search stops once it has found this much. */
+  readonly maxBytes: number;
+  /** Store timestamps, both included. */
+  readonly fromTime?: number | undefined;
+  readonly toTime?: number | undefined;
+}
+
+/** A sealed segment may go if either limit says so. */
+export interface RetentionRule {
+  /** All its messages were stored before this time. */
+  readonly storedBefore?: number | undefined;
+  /** With it, the log is larger than this. */
+  readonly keepBytes?: number | undefined;
+  /** Whatever the limits say, nothing from this position on may go. */
+  readonly notPast?: number | undefined;
+}
+
+/** A place where the log's start can be cut off. */
+export interface Cut {
+  readonly position: number;
+  /** The queue's first offset after the cut. */
+  minOffset(topic: string, queueId: number): number;
 }
 
 export interface ReadOptions {
@@ -139,6 +172,8 @@ export interface Store extends AsyncDisposable {
   readAt(physicalOffset: number): Promise<Buffer | undefined>;
   /** The offset of the first message stored at or after this time, or `maxOffset` if there is none. */
   offsetAtTime(topic: string, queueId: number, timestamp: number): Promise<number>;
+  /** The newest stored messages that have this key, oldest first. */
+  findByKey(query: KeyQuery): Promise<Buffer[]>;
   /** 0 for a queue that has had no message. */
   minOffset(topic: string, queueId: number): number;
   /** One past the last stored message. 0 for a queue that has had none. */
@@ -151,6 +186,16 @@ export interface Store extends AsyncDisposable {
   readonly offsets: ConsumerOffsets;
   /** Deletes a topic's queues and every group's offsets on it. Remove it from your table in the same write group. */
   deleteTopic(topic: string): void;
+  /** Deletes one queue. Its next message has offset 0. */
+  deleteQueue(topic: string, queueId: number): void;
+  /** Forgets a queue's messages before this offset. */
+  trimQueue(topic: string, queueId: number, minOffset: number): void;
+  /** How much of the log the rule lets go, if any. The newest segment always stays. */
+  findCut(rule: RetentionRule): Promise<Cut | undefined>;
+  /** Deletes the log before the cut. Copy what must outlive it first. */
+  cut(cut: Cut): Promise<void>;
+  /** Take no new messages while the disk is nearly full. What is left serves commits, hand-backs and decisions. */
+  readonly space: { readonly nearlyFull: boolean; readonly freeBytes: number; readonly totalBytes: number };
 
   /** The position of the log's first byte. */
   readonly minPhysicalOffset: number;

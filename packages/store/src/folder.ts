@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { withFile, type Disk } from "./disk/disk.ts";
 import { StoreError } from "./errors.ts";
@@ -44,6 +45,28 @@ export class StoreFolder {
     return join(this.#index, `${nameOf(base)}.idx`);
   }
 
+  keysPath(base: number): string {
+    return join(this.#index, `${nameOf(base)}.keys`);
+  }
+
+  get reservePath(): string {
+    return join(this.root, "reserve");
+  }
+
+  /** Random bytes, since a file system that compresses would find room for zeros anywhere. */
+  async writeReserve(sizeBytes: number): Promise<void> {
+    const block = randomBytes(Math.min(sizeBytes, 256 * 1024));
+    const blocks = Array.from({ length: Math.ceil(sizeBytes / block.length) }, () => block);
+    await withFile(this.disk.open(this.reservePath, "create"), (file) => file.write(0, blocks));
+  }
+
+  /** Gives the paths that it deleted. */
+  async removeSegment(base: number): Promise<string[]> {
+    const paths = [this.indexPath(base), this.keysPath(base), this.segmentPath(base)];
+    for (const path of paths) await this.disk.remove(path);
+    return paths;
+  }
+
   listSegments(): Promise<number[]> {
     return this.#list(this.#log, /^\d{20}\.log$/);
   }
@@ -66,9 +89,9 @@ export class StoreFolder {
   }
 
   /** Not synced, since an index can be rebuilt. */
-  async writeIndex(base: number, pages: Buffer): Promise<void> {
+  async writeIndex(path: string, pages: Buffer): Promise<void> {
     await this.disk.makeDirectory(this.#index);
-    await withFile(this.disk.open(this.indexPath(base), "create"), (file) => file.write(0, [pages]));
+    await withFile(this.disk.open(path, "create"), (file) => file.write(0, [pages]));
   }
 
   /** Keeps the bytes of a torn tail for inspection, and gives their path. */

@@ -2,10 +2,13 @@ import type { Clock, Logger } from "@rocketmq-ts/common";
 import type {
   Appended,
   ConsumerOffsets,
+  Cut,
+  KeyQuery,
   MessageInput,
   QueueBounds,
   ReadOptions,
   ReadResult,
+  RetentionRule,
   Store,
   StoreEvents,
   Table,
@@ -13,6 +16,8 @@ import type {
 import { FileReader } from "./disk/file-reader.ts";
 import { closed, StoreError } from "./errors.ts";
 import type { StoreFolder } from "./folder.ts";
+import { KeyIndex } from "./keys/key-index.ts";
+import { searchByKey } from "./keys/search.ts";
 import { LogReader } from "./log/reader.ts";
 import { LogTail } from "./log/tail.ts";
 import { LogWriter } from "./log/writer.ts";
@@ -20,6 +25,8 @@ import { QueueAppender } from "./queues/queue-appender.ts";
 import { QueueIndex } from "./queues/queue-index.ts";
 import { QueueReader } from "./queues/queue-reader.ts";
 import { replaySealed, type Recovered } from "./recovery.ts";
+import { findCut } from "./retention.ts";
+import { DiskSpace } from "./space.ts";
 import { decodeEntry, encodeEntry, type Change } from "./state/entries.ts";
 import type { LogState } from "./state/log-state.ts";
 import { loggedTable } from "./state/logged-table.ts";
@@ -36,6 +43,7 @@ export interface LogStoreOptions {
   readonly segmentBytes: number;
   readonly tailCacheBytes: number;
   readonly pressureBytes: number;
+  readonly reserveBytes: number;
   readonly clock: Pick<Clock, "now">;
   readonly logger: Logger;
 }
@@ -44,7 +52,7 @@ type Listeners = { [E in keyof StoreEvents]: Set<(...args: StoreEvents[E]) => vo
 
 /** Joins the writer, the state and the indexes into a `Store`. */
 export class LogStore implements Store {
-  readonly minPhysicalOffset: number;
+  readonly space: DiskSpace;
   readonly #options: LogStoreOptions;
   readonly #state: LogState;
   readonly #files: FileReader;
@@ -52,6 +60,7 @@ export class LogStore implements Store {
   readonly #writer: LogWriter;
   readonly #appender: QueueAppender;
   readonly #reader: QueueReader;
+  readonly #keys: KeyIndex;
   readonly #listeners: Listeners = { growth: new Set(), pressure: new Set(), failure: new Set() };
   #underPressure = false;
   #commitTimer: NodeJS.Timeout | undefined;
@@ -86,19 +95,30 @@ export class LogStore implements Store {
       sync,
       onRoll(base) {
         index.seal(state.queues, base);
-        return encodeEntry("snapshot", state.snapshot());
+        return encodeEntry("snapshot", state.snapshot(options.clock.now()));
       },
-      onRolled: (base) => index.saveBefore(base),
+      onRolled: (base) => {
+        index.saveBefore(base);
+        const sealed = index.segmentAt(base - 1);
+        if (sealed) this.#keys.prepare({ ...sealed, sealed: true });
+      },
+      onFull: () => this.space.giveUpReserve(),
       onSeal: () => this.#sealGroup(),
       onFailure: (error) => this.#fail(error),
     });
     this.#appender = new QueueAppender(state.queues, index, this.#writer, options.clock);
-    this.#reader = new QueueReader(state.queues, index, new LogReader(folder, files, tail));
-    this.minPhysicalOffset = segments[0] ?? 0;
+    const log = new LogReader(folder, files, tail);
+    this.#reader = new QueueReader(state.queues, index, log);
+    this.#keys = new KeyIndex({ folder, files, log, logger, salt });
+    this.space = new DiskSpace(folder, options.reserveBytes, logger, () => tail.end);
     this.#options = options;
     this.#state = state;
     this.#files = files;
     this.#index = index;
+  }
+
+  get minPhysicalOffset(): number {
+    return this.#state.start;
   }
 
   get maxPhysicalOffset(): number {
@@ -147,6 +167,14 @@ export class LogStore implements Store {
     return await this.#reader.offsetAtTime(topic, queueId, timestamp);
   }
 
+  async findByKey(query: KeyQuery): Promise<Buffer[]> {
+    this.#checkOpen();
+    const bases = this.#basesOnDisk();
+    const end = this.#writer.storedTo;
+    const stretches = bases.map((base, i) => ({ base, end: bases[i + 1] ?? end, sealed: i < bases.length - 1 }));
+    return searchByKey(this, this.#keys, stretches, query);
+  }
+
   minOffset(topic: string, queueId: number): number {
     return this.#state.queues.get(topic, queueId)?.minOffset ?? 0;
   }
@@ -165,6 +193,34 @@ export class LogStore implements Store {
 
   deleteTopic(topic: string): void {
     this.#change({ op: "deleteTopic", topic });
+  }
+
+  deleteQueue(topic: string, queueId: number): void {
+    this.#change({ op: "deleteQueue", topic, queueId });
+  }
+
+  trimQueue(topic: string, queueId: number, minOffset: number): void {
+    const within = Math.min(minOffset, this.maxOffset(topic, queueId));
+    this.#change({ op: "trim", start: this.#state.start, queues: [[topic, queueId, within]] });
+  }
+
+  async findCut(rule: RetentionRule): Promise<Cut | undefined> {
+    this.#checkOpen();
+    return findCut(this.#options.folder, this.#state.queues, this.#basesOnDisk(), this.maxPhysicalOffset, rule);
+  }
+
+  async cut(cut: Cut): Promise<void> {
+    if (cut.position <= this.#state.start) return;
+    const queues = this.queues()
+      .filter(({ topic, queueId, minOffset }) => cut.minOffset(topic, queueId) > minOffset)
+      .map(({ topic, queueId }) => [topic, queueId, cut.minOffset(topic, queueId)] as const);
+    this.#change({ op: "trim", start: cut.position, queues });
+    // The files go only once a crash can no longer bring back a state that needs them.
+    await this.#writer.synced();
+    for (const base of await this.#index.dropBefore(cut.position)) {
+      for (const path of await this.#options.folder.removeSegment(base)) await this.#files.forget(path);
+    }
+    await this.space.check();
   }
 
   on<E extends keyof StoreEvents>(event: E, listener: (...args: StoreEvents[E]) => void): () => void {
@@ -186,11 +242,15 @@ export class LogStore implements Store {
     try {
       await this.#writer.close();
     } finally {
-      await this.#index.close();
+      await Promise.all([this.#index.close(), this.#keys.close(), this.space.close()]);
       await this.#files.close();
       await this.#options.releaseLock();
     }
     if (this.#failure && !earlierFailure) throw this.#failure;
+  }
+
+  #basesOnDisk(): number[] {
+    return this.#index.segments.filter((base) => base >= this.#state.start && base <= this.#writer.fileBase);
   }
 
   #checkOpen(): void {

@@ -16,12 +16,17 @@ export async function openStore(options: StoreOptions): Promise<Store> {
     sync: options.flushDiskType !== "ASYNC_FLUSH",
     segmentBytes: checkSize("segmentBytes", options.segmentBytes ?? 64 * MIB, 1),
     tailCacheBytes: checkSize("tailCacheBytes", options.tailCacheBytes ?? 64 * MIB, 0),
+    reserveBytes: checkSize("reserveBytes", options.reserveBytes ?? 16 * MIB, 0),
     pressureBytes: checkSize("pressureBytes", options.pressureBytes ?? 32 * MIB, 1),
   };
   const folder = new StoreFolder(disk, directory);
   const releaseLock = await folder.claim();
   try {
-    return new LogStore(await recover(folder, logger), { ...settings, folder, releaseLock, clock, logger });
+    // After a crash on a full disk, recovery needs the room.
+    await disk.remove(folder.reservePath);
+    const store = new LogStore(await recover(folder, logger), { ...settings, folder, releaseLock, clock, logger });
+    await store.space.check();
+    return store;
   } catch (error) {
     await releaseLock();
     throw error;

@@ -24,11 +24,13 @@ export interface Recovered {
 
 /** Replays the newest segment, whose snapshot stands for all the others, and makes what it found durable. */
 export async function recover(folder: StoreFolder, logger: Logger): Promise<Recovered> {
-  const segments = await findSegments(folder);
-  const base = segments.at(-1) ?? 0;
+  const found = await findSegments(folder);
+  const base = found.at(-1) ?? 0;
   const segment = await readSegment(folder, base);
   const { path, bytes, salt } = segment;
   const { state, entriesFrom, lastGroupAt, syncedBytes, intactBytes } = await replay(segment, { sealed: false });
+  const segments = found.filter((each) => each >= state.start);
+  await checkUnbroken(folder, segments, state.start);
 
   await withFile(folder.disk.open(path, "write"), async (file) => {
     if (intactBytes < bytes.length) {
@@ -42,6 +44,8 @@ export async function recover(folder: StoreFolder, logger: Logger): Promise<Reco
     await file.sync();
   });
   await folder.syncNames();
+  // A crash can come between logging a cut and deleting its files.
+  for (const stale of found) if (stale < state.start) await folder.removeSegment(stale);
 
   const covered = intactBytes === entriesFrom || intactBytes - lastGroupAt === GROUP_HEADER_BYTES;
   const file = await folder.disk.open(path, "write");
@@ -56,10 +60,23 @@ export async function replaySealed(folder: StoreFolder, base: number, salt: numb
   return (await replay(segment, { sealed: true })).state;
 }
 
-/** Checks that the segments make one unbroken log. A new store gets its first. */
+/** A new store gets its first segment. */
 async function findSegments(folder: StoreFolder): Promise<number[]> {
   const segments = await folder.listSegments();
-  let end = 0;
+  const newest = segments.at(-1);
+  // A segment gets its index only once the next one exists.
+  if (((await folder.listIndexes()).at(-1) ?? -1) >= (newest ?? 0)) {
+    throw missing(folder.segmentPath(newest === undefined ? 0 : newest + (await sizeOf(folder, newest))));
+  }
+  if (newest !== undefined) return segments;
+  const snapshot = encodeEntry("snapshot", new LogState().snapshot(0));
+  await folder.createSegment(0, encodeOpening(0, randomInt(1, 2 ** 32), snapshot));
+  return [0];
+}
+
+/** Checks that the segments make one unbroken log from `start`. */
+async function checkUnbroken(folder: StoreFolder, segments: readonly number[], start: number): Promise<void> {
+  let end = start;
   for (const [i, base] of segments.entries()) {
     if (base !== end) {
       const previous = segments[i - 1];
@@ -67,16 +84,12 @@ async function findSegments(folder: StoreFolder): Promise<number[]> {
       const fault = `it should end at byte ${base - previous}, or else ${folder.segmentPath(end)} is missing`;
       throw corrupt(folder.segmentPath(previous), Math.min(end, base) - previous, fault);
     }
-    end += await withFile(folder.disk.open(folder.segmentPath(base), "read"), (file) => file.size());
+    end += await sizeOf(folder, base);
   }
-  // A segment gets its index only once the next one exists.
-  const lastIndexed = (await folder.listIndexes()).at(-1) ?? -1;
-  if (lastIndexed >= (segments.at(-1) ?? 0)) throw missing(folder.segmentPath(end));
-  if (segments.length > 0) return segments;
+}
 
-  const snapshot = encodeEntry("snapshot", new LogState().snapshot());
-  await folder.createSegment(0, encodeOpening(0, randomInt(1, 2 ** 32), snapshot));
-  return [0];
+function sizeOf(folder: StoreFolder, base: number): Promise<number> {
+  return withFile(folder.disk.open(folder.segmentPath(base), "read"), (file) => file.size());
 }
 
 async function readSegment(folder: StoreFolder, base: number): Promise<Segment> {

@@ -30,7 +30,7 @@ export async function tempFolder(): Promise<string> {
 
 /** Closed when the test ends. */
 export async function open(directory: string, options: Partial<StoreOptions> = {}): Promise<Store> {
-  const store = await openStore({ directory, ...options });
+  const store = await openStore({ directory, reserveBytes: 0, ...options });
   onTestFinished(() => store.close());
   return store;
 }
@@ -82,7 +82,8 @@ export async function fill(store: Store, count: number): Promise<string[]> {
 }
 
 export async function filesIn(directory: string, folder: "log" | "index" | "torn"): Promise<string[]> {
-  return (await readdir(join(directory, folder))).sort().map((name) => join(directory, folder, name));
+  const names = (await readdir(join(directory, folder))).filter((name) => !name.endsWith(".keys"));
+  return names.sort().map((name) => join(directory, folder, name));
 }
 
 export async function flipByte(path: string, offset: number): Promise<void> {

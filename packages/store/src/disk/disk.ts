@@ -22,6 +22,8 @@ export interface Disk {
   syncDirectory(directory: string): Promise<void>;
   rename(from: string, to: string): Promise<void>;
   remove(path: string): Promise<void>;
+  /** Of the file system that holds this directory. */
+  space(directory: string): Promise<{ freeBytes: number; totalBytes: number }>;
   /** Takes a lock that dies with the process. Gives its release, or undefined if someone else holds it. */
   lock(directory: string): Promise<(() => Promise<void>) | undefined>;
 }

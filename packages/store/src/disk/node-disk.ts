@@ -1,5 +1,5 @@
 import { constants } from "node:fs";
-import { mkdir, open, readdir, realpath, rename, rm, type FileHandle } from "node:fs/promises";
+import { mkdir, open, readdir, realpath, rename, rm, statfs, type FileHandle } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import type { Disk, DiskFile } from "./disk.ts";
 
@@ -88,6 +88,13 @@ export const nodeDisk: Disk = {
   syncDirectory,
   rename,
   remove: (path) => rm(path, { force: true }),
+  async space(directory) {
+    const { bavail, blocks, bsize } = await statfs(directory);
+    // Some network and virtual file systems report no size at all.
+    return blocks > 0
+      ? { freeBytes: bavail * bsize, totalBytes: blocks * bsize }
+      : { freeBytes: Infinity, totalBytes: Infinity };
+  },
   async lock(directory) {
     const { ClassicLevel } = await import("classic-level");
     await mkdir(directory, { recursive: true });

@@ -1,12 +1,15 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { crc32 } from "node:zlib";
 import type { DiskFile } from "../disk/disk.ts";
 import { closed, StoreError } from "../errors.ts";
 import type { StoreFolder } from "../folder.ts";
+import { isOutOfSpace } from "../space.ts";
 import { encodeOpening, GROUP_HEADER_BYTES, writeGroupHeader } from "./format.ts";
 import type { LogTail, Slab } from "./tail.ts";
 
 /** How long the log must be idle before an empty group covers the last real one. With `sync` off, the sync period. */
 const SETTLE_MS = 500;
+const FULL_RETRY_MS = 100;
 const BLANK_HEADER = Buffer.alloc(GROUP_HEADER_BYTES);
 
 /** Where recovery left the log. Everything in it is synced. */
@@ -33,6 +36,8 @@ export interface WriterOptions {
   readonly onRolled: (base: number) => void;
   /** The last chance to add to a group. Gives what to run once that group is stored. */
   readonly onSeal: () => () => void;
+  /** The disk is full. The write is tried again once this resolves. */
+  readonly onFull: () => Promise<void>;
   readonly onFailure: (error: StoreError) => void;
 }
 
@@ -73,6 +78,8 @@ export class LogWriter {
   #syncedTo: number;
   #lastSyncMs = performance.now();
   #covered: boolean;
+  /** Whether the open group must be synced whatever the options say. */
+  #mustSync = false;
   #open: Group | undefined;
   #writing: Group | undefined;
   #draining: Promise<void> | undefined;
@@ -93,6 +100,11 @@ export class LogWriter {
 
   get storedTo(): number {
     return this.#storedTo;
+  }
+
+  /** The base of the newest segment that is on disk. */
+  get fileBase(): number {
+    return this.#fileBase;
   }
 
   /** Bytes appended and not yet stored. */
@@ -137,6 +149,13 @@ export class LogWriter {
     return this.#refusal?.code === "FAILED" ? Promise.reject(this.#refusal) : Promise.resolve();
   }
 
+  /** Resolves once all that was appended is on disk, even with `sync` off. */
+  async synced(): Promise<void> {
+    this.#mustSync = true;
+    this.open();
+    await this.stored();
+  }
+
   /** Stores and covers what was appended. A failure on the way goes to `onFailure`. */
   async close(): Promise<void> {
     this.#refusal ??= closed();
@@ -170,24 +189,25 @@ export class LogWriter {
   }
 
   async #write(group: Group): Promise<void> {
-    const { sync, onSeal } = this.#options;
-    const onStored = onSeal();
+    const onStored = this.#options.onSeal();
     const { position, opens } = group;
     const end = this.#tail.end;
     const payloadCrc = this.crc;
     const payloadBytes = end - position - GROUP_HEADER_BYTES;
     const isCover = payloadBytes === 0;
+    const sync = this.#options.sync || this.#mustSync || isCover;
+    this.#mustSync = false;
     this.#open = undefined;
     this.#writing = group;
 
-    if (this.#syncedTo < this.#storedTo && (opens || isCover || this.#syncIsDue())) await this.#sync();
+    if (this.#syncedTo < this.#storedTo && (opens || sync || this.#syncIsDue())) await this.#sync();
     if (opens) await this.#createSegment(opens.base, opens.bytes);
     const buffers = this.#tail.slice(position, end);
     const [header = BLANK_HEADER] = buffers;
     writeGroupHeader(header, this.#salt, { position, syncedTo: this.#syncedTo, payloadBytes, payloadCrc });
-    await this.#file.write(position - this.#fileBase, buffers, { sync: sync || isCover });
+    await this.#whenRoom(() => this.#file.write(position - this.#fileBase, buffers, { sync }));
 
-    if (sync || isCover) this.#syncedTo = end;
+    if (sync) this.#syncedTo = end;
     this.#storedTo = end;
     this.#covered = isCover;
     this.#writing = undefined;
@@ -195,6 +215,20 @@ export class LogWriter {
     this.#tail.trim(end);
     onStored();
     group.resolve();
+  }
+
+  /** Waits out a full disk. Unlike repeating a sync this is safe, since every byte is written again. */
+  async #whenRoom(write: () => Promise<void>): Promise<void> {
+    for (let tries = 0; ; tries++) {
+      try {
+        await write();
+        return;
+      } catch (error) {
+        if (!isOutOfSpace(error) || (this.#refusal && tries > 0)) throw error;
+        await this.#options.onFull();
+        if (tries > 0) await sleep(FULL_RETRY_MS);
+      }
+    }
   }
 
   #syncIsDue(): boolean {
@@ -209,7 +243,7 @@ export class LogWriter {
 
   async #createSegment(base: number, opening: Buffer): Promise<void> {
     const { folder, onRolled } = this.#options;
-    await folder.createSegment(base, opening);
+    await this.#whenRoom(() => folder.createSegment(base, opening));
     const sealed = this.#file;
     this.#file = await folder.disk.open(folder.segmentPath(base), "write");
     this.#fileBase = base;

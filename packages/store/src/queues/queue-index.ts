@@ -47,6 +47,19 @@ export class QueueIndex {
     return this.#segments.at(-1) ?? 0;
   }
 
+  /** The base of every segment, oldest first. */
+  get segments(): readonly number[] {
+    return this.#segments;
+  }
+
+  /** Forgets the segments before this position, and gives them once nothing writes their indexes any more. */
+  async dropBefore(position: number): Promise<number[]> {
+    const dropped = this.#segments.splice(0, this.#segments.indexOf(position));
+    for (const base of dropped) this.#rebuilds.delete(base);
+    await this.#work;
+    return dropped;
+  }
+
   /** The end of the segment that holds this position: Infinity for the newest, undefined before the oldest. */
   segmentAt(position: number): { base: number; end: number } | undefined {
     const i = this.#segments.findLastIndex((base) => base <= position);
@@ -90,19 +103,21 @@ export class QueueIndex {
   async #findRow(queue: Queue, offset: number): Promise<{ base: number; row: Row }> {
     const { lastRead } = queue;
     if (lastRead && compare(offset, lastRead.row) === 0) return lastRead;
-    let low = Math.max(this.#segments.indexOf(queue.firstSegment), 0);
-    let high = this.#segments.length - 2;
+    // A copy, since the log's start may be cut off during the search.
+    const segments = [...this.#segments];
+    let low = Math.max(segments.indexOf(queue.firstSegment), 0);
+    let high = segments.length - 2;
     // A reader usually goes on in the segment after the one that it read last.
-    let i = Math.min(lastRead ? this.#segments.indexOf(lastRead.base) + 1 : low, high);
+    let i = Math.min(Math.max(lastRead ? segments.indexOf(lastRead.base) + 1 : 0, low), high);
     for (; low <= high; i = (low + high) >>> 1) {
-      const base = this.#segments[i] ?? 0;
+      const base = segments[i] ?? 0;
       const row = decodeRow(await this.#read(base, queue.slot * ROW_BYTES, ROW_BYTES));
       const side = compare(offset, row);
       if (side === 0) return { base, row };
       if (side < 0) high = i - 1;
       else low = i + 1;
     }
-    const path = this.#options.folder.segmentPath(this.#segments[low] ?? 0);
+    const path = this.#options.folder.segmentPath(segments[low] ?? 0);
     throw corrupt(path, 0, `its snapshot counts a message at offset ${offset} that no earlier segment has`);
   }
 
@@ -149,7 +164,7 @@ export class QueueIndex {
     const { folder, files, logger, salt } = this.#options;
     const path = folder.indexPath(base);
     try {
-      await folder.writeIndex(base, toPages(index, pageSeed(salt, base)));
+      await folder.writeIndex(path, toPages(index, pageSeed(salt, base)));
     } catch (err) {
       logger.warn({ err, file: path }, "Could not write an index; it will be rebuilt when it is needed");
     }

@@ -30,7 +30,32 @@ export class QueueReader {
     this.#log = log;
   }
 
-  async read(topic: string, queueId: number, offset: number, options: ReadOptions): Promise<ReadResult> {
+  read(topic: string, queueId: number, offset: number, options: ReadOptions): Promise<ReadResult> {
+    return this.#despiteCuts(() => this.#read(topic, queueId, offset, options));
+  }
+
+  /** A body can hold anything, even a record, so the bytes at a position only say where in the index to look. */
+  readAt(position: number, storedTo: number): Promise<Buffer | undefined> {
+    return this.#despiteCuts(() => this.#readAt(position, storedTo));
+  }
+
+  offsetAtTime(topic: string, queueId: number, timestamp: number): Promise<number> {
+    return this.#despiteCuts(() => this.#offsetAtTime(topic, queueId, timestamp));
+  }
+
+  /** Retention may delete a file under a read, which then starts again. */
+  async #despiteCuts<T>(read: () => Promise<T>): Promise<T> {
+    for (;;) {
+      const [start] = this.#index.segments;
+      try {
+        return await read();
+      } catch (error) {
+        if (start === this.#index.segments[0]) throw error;
+      }
+    }
+  }
+
+  async #read(topic: string, queueId: number, offset: number, options: ReadOptions): Promise<ReadResult> {
     const { maxCount = DEFAULT_MAX_COUNT, maxBytes = DEFAULT_MAX_BYTES, tagCodes } = options;
     const { maxScan = Math.max(DEFAULT_MAX_SCAN, maxCount) } = options;
     if (!Number.isInteger(offset)) throw new RangeError(`The offset ${offset} is not an integer`);
@@ -66,8 +91,7 @@ export class QueueReader {
     return { records, sizeBytes, nextOffset, minOffset: queue.minOffset, maxOffset: queue.maxOffset };
   }
 
-  /** A body can hold anything, even a record, so the bytes at a position only say where in the index to look. */
-  async readAt(position: number, storedTo: number): Promise<Buffer | undefined> {
+  async #readAt(position: number, storedTo: number): Promise<Buffer | undefined> {
     const segment = Number.isInteger(position) ? this.#index.segmentAt(position) : undefined;
     if (!segment) return undefined;
     const claim = await this.#peekRecord(segment.base, position, Math.min(segment.end, storedTo) - position);
@@ -78,7 +102,7 @@ export class QueueReader {
     return base + extent.fileOffset === position ? (await this.#log.entries(base, [extent]))[0] : undefined;
   }
 
-  async offsetAtTime(topic: string, queueId: number, timestamp: number): Promise<number> {
+  async #offsetAtTime(topic: string, queueId: number, timestamp: number): Promise<number> {
     const queue = this.#queues.get(topic, queueId);
     if (!queue) return 0;
     let low = queue.minOffset;

@@ -43,7 +43,14 @@ export class Queue implements QueueBounds {
   }
 }
 
-export type QueueSnapshot = [topic: string, queueId: number, slot: number, firstSegment: number, nextOffset: number];
+export type QueueSnapshot = [
+  topic: string,
+  queueId: number,
+  slot: number,
+  firstSegment: number,
+  nextOffset: number,
+  minOffset: number,
+];
 
 /** Every queue that has had a message. Slots follow from the log alone, so a replay gives the same ones. */
 export class QueueTable {
@@ -68,25 +75,37 @@ export class QueueTable {
     return this.#add(new Queue(topic, queueId, this.#freeFrom, segment));
   }
 
-  deleteTopic(topic: string): void {
-    for (const queue of this.list(topic)) {
+  /** One queue of the topic, or all. */
+  delete(topic: string, queueId?: number): void {
+    const queues = this.#topics.get(topic);
+    for (const queue of queueId === undefined ? this.list(topic) : [this.get(topic, queueId)]) {
+      if (!queue) continue;
       queue.deleted = true;
+      queues?.delete(queue.queueId);
       this.slots[queue.slot] = undefined;
+      this.#freeFrom = Math.min(this.#freeFrom, queue.slot);
     }
     // A table restored from a snapshot has no free slots at its end, and both must give the same index.
     this.slots.length = this.slots.findLastIndex((queue) => queue !== undefined) + 1;
-    this.#topics.delete(topic);
-    this.#freeFrom = 0;
+    if (queues?.size === 0) this.#topics.delete(topic);
   }
 
   snapshot(): QueueSnapshot[] {
-    return this.list().map((queue) => [queue.topic, queue.queueId, queue.slot, queue.firstSegment, queue.nextOffset]);
+    return this.list().map((queue) => [
+      queue.topic,
+      queue.queueId,
+      queue.slot,
+      queue.firstSegment,
+      queue.nextOffset,
+      queue.minOffset,
+    ]);
   }
 
   restore(snapshot: readonly QueueSnapshot[]): void {
-    for (const [topic, queueId, slot, firstSegment, nextOffset] of snapshot) {
+    for (const [topic, queueId, slot, firstSegment, nextOffset, minOffset] of snapshot) {
       const queue = this.#add(new Queue(topic, queueId, slot, firstSegment));
       queue.nextOffset = queue.maxOffset = nextOffset;
+      queue.minOffset = minOffset;
     }
   }
 

@@ -12,6 +12,10 @@ const KINDS = { snapshot: 0x534e4150 /* SNAP */, change: 0x43484e47 /* CHNG */ }
 
 /** All that the log before a segment adds up to. */
 export interface Snapshot {
+  /** When the segment was opened. */
+  readonly time: number;
+  /** The position of the oldest segment that retention has kept. */
+  readonly start: number;
   readonly queues: readonly QueueSnapshot[];
   readonly tables: readonly (readonly [name: string, rows: [key: string, value: unknown][]])[];
   readonly offsets: readonly OffsetRow[];
@@ -22,7 +26,13 @@ export type Change =
   | { readonly op: "delete"; readonly table: string; readonly key: string }
   | { readonly op: "commit"; readonly offsets: readonly OffsetRow[] }
   | { readonly op: "deleteOffsets"; readonly group: string; readonly topic: string | undefined }
-  | { readonly op: "deleteTopic"; readonly topic: string };
+  | { readonly op: "deleteTopic"; readonly topic: string }
+  | { readonly op: "deleteQueue"; readonly topic: string; readonly queueId: number }
+  | {
+      readonly op: "trim";
+      readonly start: number;
+      readonly queues: readonly (readonly [topic: string, queueId: number, minOffset: number])[];
+    };
 
 interface Contents {
   snapshot: Snapshot;

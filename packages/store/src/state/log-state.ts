@@ -4,6 +4,8 @@ import { OffsetTable } from "./offset-table.ts";
 
 /** What the log adds up to. A running store and a replay change it through the same calls. */
 export class LogState {
+  /** The position of the oldest segment that retention has kept. */
+  start = 0;
   readonly queues = new QueueTable();
   readonly offsets = new OffsetTable();
   readonly #tables = new Map<string, Map<string, unknown>>();
@@ -30,23 +32,36 @@ export class LogState {
         this.offsets.delete(change.group, change.topic);
         return true;
       case "deleteTopic":
-        this.queues.deleteTopic(change.topic);
+        this.queues.delete(change.topic);
         this.offsets.deleteTopic(change.topic);
+        return true;
+      case "deleteQueue":
+        this.queues.delete(change.topic, change.queueId);
+        return true;
+      case "trim":
+        this.start = change.start;
+        for (const [topic, queueId, minOffset] of change.queues) {
+          const queue = this.queues.get(topic, queueId);
+          if (queue) queue.minOffset = Math.max(queue.minOffset, minOffset);
+        }
         return true;
       default:
         return false;
     }
   }
 
-  snapshot(): Snapshot {
+  snapshot(time: number): Snapshot {
     return {
+      time,
+      start: this.start,
       queues: this.queues.snapshot(),
       tables: [...this.#tables].map(([name, rows]) => [name, [...rows]]),
       offsets: this.offsets.rows(),
     };
   }
 
-  restore({ queues, tables, offsets }: Snapshot): void {
+  restore({ start, queues, tables, offsets }: Snapshot): void {
+    this.start = start;
     this.queues.restore(queues);
     for (const [table, rows] of tables) for (const [key, value] of rows) this.apply({ op: "set", table, key, value });
     this.apply({ op: "commit", offsets });

@@ -1,0 +1,132 @@
+import { setImmediate } from "node:timers/promises";
+import { decodeRecord, type Logger } from "@rocketmq-ts/common";
+import type { FileReader } from "../disk/file-reader.ts";
+import { closed, corrupt } from "../errors.ts";
+import type { StoreFolder } from "../folder.ts";
+import { GROUP_HEADER_BYTES, GROUP_MAGIC, SEGMENT_HEADER_BYTES } from "../log/format.ts";
+import type { LogReader } from "../log/reader.ts";
+import { pageSeed, readPages, toPages } from "../queues/index-file.ts";
+import { entryKind } from "../state/entries.ts";
+import { BUCKETS, KEY_ENTRY_BYTES, KEY_HEADER_BYTES, KeyTable } from "./key-table.ts";
+
+const CHUNK_BYTES = 1024 * 1024;
+const GROUP_MARK = GROUP_MAGIC.readUInt32BE();
+
+export interface KeyIndexOptions {
+  readonly folder: StoreFolder;
+  readonly files: FileReader;
+  readonly log: LogReader;
+  readonly logger: Logger;
+  readonly salt: number;
+}
+
+/** A segment, and where its stored part ends. */
+export interface Stretch {
+  readonly base: number;
+  readonly end: number;
+  readonly sealed: boolean;
+}
+
+/**
+ * Finds the places where a key may be. It costs an append nothing: a segment gets its file once it is sealed, and the
+ * newest is read when someone asks. What it gives is only a hint, so the caller reads and checks each message.
+ */
+export class KeyIndex {
+  readonly #options: KeyIndexOptions;
+  #newest: { base: number; scannedTo: number; table: KeyTable } | undefined;
+  /** Scans run one at a time. */
+  #work: Promise<unknown> = Promise.resolve();
+  #closed = false;
+
+  constructor(options: KeyIndexOptions) {
+    this.#options = options;
+  }
+
+  /** Writes a sealed segment's index in the background. */
+  prepare(stretch: Stretch): void {
+    this.#inTurn(() => this.#build(stretch)).catch((err: unknown) => {
+      if (!this.#closed)
+        this.#options.logger.warn({ err }, "Could not index a segment's keys; a lookup will try again");
+    });
+  }
+
+  /** Places in the segment's file, in log order. */
+  async find(stretch: Stretch, hash: number, fromTime: number, toTime: number): Promise<number[]> {
+    if (!stretch.sealed) return (await this.#inTurn(() => this.#scan(stretch))).find(hash);
+    const fromFile = () => this.#findInFile(stretch.base, hash, fromTime, toTime);
+    // The second try is for a file that was waiting its turn.
+    const rebuilt = async () => (await this.#build(stretch)).find(hash);
+    return fromFile().catch(() => this.#inTurn(() => fromFile().catch(rebuilt)));
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await this.#work;
+  }
+
+  async #findInFile(base: number, hash: number, fromTime: number, toTime: number): Promise<number[]> {
+    const { folder, files } = this.#options;
+    const read = (offset: number, length: number) =>
+      readPages((at, count) => files.read(folder.keysPath(base), at, count), this.#seed(base), offset, length);
+    const header = await read(0, KEY_HEADER_BYTES);
+    const first = header.readUInt32BE(16 + 4 * (hash % BUCKETS));
+    const count = header.readUInt32BE(20 + 4 * (hash % BUCKETS)) - first;
+    if (count === 0 || header.readDoubleBE(0) > toTime || header.readDoubleBE(8) < fromTime) return [];
+    const entries = await read(KEY_HEADER_BYTES + first * KEY_ENTRY_BYTES, count * KEY_ENTRY_BYTES);
+    const found: number[] = [];
+    for (let at = 0; at < entries.length; at += KEY_ENTRY_BYTES) {
+      if (entries.readUInt32BE(at) === hash) found.push(entries.readUInt32BE(at + 4));
+    }
+    return found;
+  }
+
+  async #build(stretch: Stretch): Promise<KeyTable> {
+    const { folder, files, logger } = this.#options;
+    const table = await this.#scan(stretch);
+    const path = folder.keysPath(stretch.base);
+    await folder.writeIndex(path, toPages(table.encode(), this.#seed(stretch.base))).catch((err: unknown) => {
+      logger.warn({ err, file: path }, "Could not write an index; it will be rebuilt when it is needed");
+    });
+    await files.forget(path);
+    return table;
+  }
+
+  async #scan({ base, end, sealed }: Stretch): Promise<KeyTable> {
+    const resumed = this.#newest?.base === base ? this.#newest : undefined;
+    const scan = resumed ?? { base, scannedTo: base + SEGMENT_HEADER_BYTES, table: new KeyTable() };
+    if (!sealed) this.#newest = scan;
+    else if (resumed) this.#newest = undefined;
+    for (let wanted = CHUNK_BYTES; scan.scannedTo < end; await setImmediate()) {
+      if (this.#closed) throw closed();
+      const bytes = await this.#options.log.peek(base, scan.scannedTo, Math.min(wanted, end - scan.scannedTo));
+      let at = 0;
+      let size = 0;
+      for (; at + 8 <= bytes.length; at += size) {
+        size = bytes.readUInt32BE(at) === GROUP_MARK ? GROUP_HEADER_BYTES : bytes.readUInt32BE(at);
+        if (size < 8 || at + size > bytes.length) break;
+        if (size !== GROUP_HEADER_BYTES && entryKind(bytes, at) === "message") {
+          // Throws unless its lengths add up, which the table relies on.
+          decodeRecord(bytes, at);
+          scan.table.add(bytes, at, scan.scannedTo + at - base);
+        }
+      }
+      if (at === 0 && (size <= wanted || size > end - scan.scannedTo)) {
+        throw corrupt(this.#options.folder.segmentPath(base), scan.scannedTo - base, "an entry has an impossible size");
+      }
+      scan.scannedTo += at;
+      wanted = at === 0 ? size : CHUNK_BYTES;
+    }
+    return scan.table;
+  }
+
+  /** Differs from the seed of the segment's queue index. */
+  #seed(base: number): number {
+    return pageSeed(this.#options.salt, -1 - base);
+  }
+
+  #inTurn<T>(task: () => Promise<T>): Promise<T> {
+    const result = this.#work.then(task);
+    this.#work = result.catch(() => undefined);
+    return result;
+  }
+}

@@ -1,0 +1,84 @@
+import type { Logger } from "@rocketmq-ts/common";
+import type { StoreFolder } from "./folder.ts";
+
+const CHECK_MS = 1000;
+/** Below this much free space, or this share of a small disk, the disk is nearly full. */
+const LOW_BYTES = 512 * 2 ** 20;
+const LOW_SHARE = 0.05;
+
+export function isOutOfSpace(error: unknown): boolean {
+  return error instanceof Error && "code" in error && (error.code === "ENOSPC" || error.code === "EDQUOT");
+}
+
+/**
+ * Watches the disk's free space. It also keeps a file whose only use is to be deleted when something else has filled
+ * the disk, so that offset commits, hand-backs and decisions can still be written.
+ */
+export class DiskSpace {
+  totalBytes = Infinity;
+  readonly #folder: StoreFolder;
+  readonly #reserveBytes: number;
+  readonly #logger: Logger;
+  readonly #position: () => number;
+  readonly #timer = setInterval(() => void this.check(), CHECK_MS).unref();
+  #freeBytes = Infinity;
+  #positionAtCheck = 0;
+  #reserved = false;
+  #wasFull = false;
+  #checking: Promise<void> | undefined;
+
+  /** `position` is the end of the log, unwritten part included. */
+  constructor(folder: StoreFolder, reserveBytes: number, logger: Logger, position: () => number) {
+    this.#folder = folder;
+    this.#reserveBytes = reserveBytes;
+    this.#logger = logger;
+    this.#position = position;
+  }
+
+  get freeBytes(): number {
+    return Math.max(this.#freeBytes - (this.#position() - this.#positionAtCheck), 0);
+  }
+
+  get nearlyFull(): boolean {
+    return (
+      this.freeBytes < Math.min(LOW_BYTES, this.totalBytes * LOW_SHARE) + (this.#reserved ? 0 : this.#reserveBytes)
+    );
+  }
+
+  check(): Promise<void> {
+    return (this.#checking ??= this.#check().finally(() => (this.#checking = undefined)));
+  }
+
+  /** A write has found the disk full. */
+  async giveUpReserve(): Promise<void> {
+    await this.#checking;
+    this.#freeBytes = 0;
+    this.#reserved = false;
+    await this.#folder.disk.remove(this.#folder.reservePath);
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.#timer);
+    await this.#checking;
+  }
+
+  async #check(): Promise<void> {
+    const folder = this.#folder;
+    try {
+      const position = this.#position();
+      ({ freeBytes: this.#freeBytes, totalBytes: this.totalBytes } = await folder.disk.space(folder.root));
+      this.#positionAtCheck = position;
+      if (this.nearlyFull !== this.#wasFull) {
+        this.#wasFull = !this.#wasFull;
+        const fields = { directory: folder.root, freeBytes: this.freeBytes };
+        if (this.#wasFull) this.#logger.error(fields, "The disk is nearly full, so sends are refused");
+        else this.#logger.info(fields, "The disk has room again");
+      }
+      if (this.#reserved || this.#wasFull || this.#reserveBytes === 0) return;
+      await folder.writeReserve(this.#reserveBytes);
+      this.#reserved = true;
+    } catch (err) {
+      this.#logger.warn({ err }, "Could not check the disk's free space, or reserve some");
+    }
+  }
+}
