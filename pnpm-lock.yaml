@@ -40,10 +40,40 @@ importers:
         version: 8.79.0(eslint@10.17.0)(typescript@6.0.3)
       vitest:
         specifier: 4.1.12
-        version: 4.1.12(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43))
+        version: 4.1.12(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(yaml@2.9.1))
+
+  packages/acl:
+    dependencies:
+      '@exodus/bytes':
+        specifier: ^1.16.0
+        version: 1.16.0
+      '@rocketmq-ts/common':
+        specifier: workspace:^
+        version: link:../common
+      '@rocketmq-ts/remoting':
+        specifier: workspace:^
+        version: link:../remoting
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
+
+  packages/admin:
+    dependencies:
+      '@rocketmq-ts/client':
+        specifier: workspace:^
+        version: link:../client
+      '@rocketmq-ts/common':
+        specifier: workspace:^
+        version: link:../common
+      '@rocketmq-ts/remoting':
+        specifier: workspace:^
+        version: link:../remoting
 
   packages/broker:
     dependencies:
+      '@rocketmq-ts/acl':
+        specifier: workspace:^
+        version: link:../acl
       '@rocketmq-ts/common':
         specifier: workspace:^
         version: link:../common
@@ -53,9 +83,9 @@ importers:
       '@rocketmq-ts/store':
         specifier: workspace:^
         version: link:../store
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
+      properties-file:
+        specifier: ^5.0.7
+        version: 5.0.7
 
   packages/cli:
     dependencies:
@@ -65,6 +95,12 @@ importers:
       '@exodus/bytes':
         specifier: ^1.16.0
         version: 1.16.0
+      '@rocketmq-ts/acl':
+        specifier: workspace:^
+        version: link:../acl
+      '@rocketmq-ts/admin':
+        specifier: workspace:^
+        version: link:../admin
       '@rocketmq-ts/broker':
         specifier: workspace:^
         version: link:../broker
@@ -83,6 +119,9 @@ importers:
       '@rocketmq-ts/remoting':
         specifier: workspace:^
         version: link:../remoting
+      '@rocketmq-ts/store':
+        specifier: workspace:^
+        version: link:../store
       cli-progress:
         specifier: ^3.12.0
         version: 3.12.0
@@ -123,6 +162,9 @@ importers:
 
   packages/embedded:
     dependencies:
+      '@rocketmq-ts/admin':
+        specifier: workspace:^
+        version: link:../admin
       '@rocketmq-ts/broker':
         specifier: workspace:^
         version: link:../broker
@@ -153,9 +195,6 @@ importers:
       properties-file:
         specifier: ^5.0.7
         version: 5.0.7
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
 
   packages/remoting: {}
 
@@ -170,6 +209,12 @@ importers:
 
   tools:
     devDependencies:
+      '@rocketmq-ts/acl':
+        specifier: workspace:^
+        version: link:../packages/acl
+      '@rocketmq-ts/admin':
+        specifier: workspace:^
+        version: link:../packages/admin
       '@rocketmq-ts/broker':
         specifier: workspace:^
         version: link:../packages/broker
@@ -1796,6 +1841,11 @@ packages:
     resolution: {integrity: sha512-BN22B5eaMMI9UMtjrGd5g5eCYPpCPDUy0FJXbYsaT5zYxjFOckS53SQDE3pWkVoWpHXVb3BrYcEN4Twa55B5cA==}
     engines: {node: '>=0.10.0'}
 
+  yaml@2.9.1:
+    resolution: {integrity: sha512-3NxN8+78OdzbT7C/WjGsyfPAtJaN3FNDsWxv7Y7mcDsT/oOmgW8BpyQQFFBnvZE3j9Y2Sdz1ULFLezL7Eb2yFw==}
+    engines: {node: '>= 14.6'}
+    hasBin: true
+
   yocto-queue@0.1.0:
     resolution: {integrity: sha512-rVksvsnNCdJ/ohGc6xgPwyN8eheCxsiLM8mxuE/t/mOVqJewPuO1miLpTHQiRgTKCLexL4MeAFVagts7HmNZ2Q==}
     engines: {node: '>=10'}
@@ -2321,13 +2371,13 @@ snapshots:
       chai: 6.3.0
       tinyrainbow: 3.2.1
 
-  '@vitest/mocker@4.1.12(vite@8.4.6(@types/node@20.19.43))':
+  '@vitest/mocker@4.1.12(vite@8.4.6(@types/node@20.19.43)(yaml@2.9.1))':
     dependencies:
       '@vitest/spy': 4.1.12
       estree-walker: 3.0.3
       magic-string: 0.30.21
     optionalDependencies:
-      vite: 8.4.6(@types/node@20.19.43)
+      vite: 8.4.6(@types/node@20.19.43)(yaml@2.9.1)
 
   '@vitest/pretty-format@4.1.12':
     dependencies:
@@ -3220,7 +3270,7 @@ snapshots:
     dependencies:
       punycode: 2.3.1
 
-  vite@8.4.6(@types/node@20.19.43):
+  vite@8.4.6(@types/node@20.19.43)(yaml@2.9.1):
     dependencies:
       lightningcss: 1.33.0
       picomatch: 4.0.7
@@ -3231,11 +3281,12 @@ snapshots:
       '@types/node': 20.19.43
       fsevents: 2.3.3
       napi-windows-process-start-time: 0.1.0
+      yaml: 2.9.1
 
-  vitest@4.1.12(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)):
+  vitest@4.1.12(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(yaml@2.9.1)):
     dependencies:
       '@vitest/expect': 4.1.12
-      '@vitest/mocker': 4.1.12(vite@8.4.6(@types/node@20.19.43))
+      '@vitest/mocker': 4.1.12(vite@8.4.6(@types/node@20.19.43)(yaml@2.9.1))
       '@vitest/pretty-format': 4.1.12
       '@vitest/runner': 4.1.12
       '@vitest/snapshot': 4.1.12
@@ -3252,7 +3303,7 @@ snapshots:
       tinyexec: 1.6.0
       tinyglobby: 0.2.17
       tinyrainbow: 3.2.1
-      vite: 8.4.6(@types/node@20.19.43)
+      vite: 8.4.6(@types/node@20.19.43)(yaml@2.9.1)
       why-is-node-running: 2.3.0
     optionalDependencies:
       '@types/node': 20.19.43
@@ -3271,6 +3322,8 @@ snapshots:
       stackback: 0.0.2
 
   word-wrap@1.2.5: {}
+
+  yaml@2.9.1: {}
 
   yocto-queue@0.1.0: {}
 

@@ -1,5 +1,4 @@
 export { NamesrvConfig } from "./config/config.ts";
-export { NamesrvConfigError } from "./errors.ts";
 export { KVConfigManager, type KVConfigOptions } from "./kv/kv-config-manager.ts";
 export { startNameServer, type NameServer, type NameServerOptions } from "./name-server.ts";
 export {

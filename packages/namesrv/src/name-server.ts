@@ -1,4 +1,4 @@
-import { silentLogger, type Credentials, type Logger } from "@rocketmq-ts/common";
+import { silentLogger, type Credentials, type Given, type Logger } from "@rocketmq-ts/common";
 import { RemotingServer, type Connection, type ServerTlsOptions } from "@rocketmq-ts/remoting";
 import { NamesrvConfig } from "./config/config.ts";
 import { LiveConfig } from "./config/live-config.ts";
@@ -9,7 +9,7 @@ import { serveLookups } from "./processors/lookups.ts";
 import { serveSettings } from "./processors/settings.ts";
 import { RouteInfoManager, type BrokerIdentity } from "./routes/route-info-manager.ts";
 
-export interface NameServerOptions extends Partial<NamesrvConfig> {
+export interface NameServerOptions extends Given<NamesrvConfig> {
   tls?: ServerTlsOptions | undefined;
   /** If given, requests that change state must be signed by one of these. It is called for each such request. */
   administrators?: (() => Iterable<Credentials>) | undefined;
@@ -26,7 +26,7 @@ export interface NameServer extends AsyncDisposable {
   close(): Promise<void>;
 }
 
-/** Resolves once it listens. Rejects with a `NamesrvConfigError` for a bad setting or KV file. */
+/** Resolves once it listens. Rejects with a `ConfigError` for a bad setting or KV file. */
 export async function startNameServer(options: NameServerOptions = {}): Promise<NameServer> {
   const { tls, administrators, logger = silentLogger, ...settings } = options;
   const initial = NamesrvConfig.from(settings);

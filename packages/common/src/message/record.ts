@@ -137,7 +137,7 @@ export class MessageRecord {
   }
 
   /** The input that writes this record again. Spread it to write a changed copy; a new body gets a new CRC. */
-  toInput(): Required<Omit<RecordInput, "bodyCrc">> {
+  toInput(): Required<Omit<RecordInput, "bodyCrc">> & { readonly topic: string } {
     return {
       topic: this.topic,
       queueId: this.queueId,

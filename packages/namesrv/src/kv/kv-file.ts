@@ -1,9 +1,8 @@
 // Apache's kvConfig.json: {"configTable":{"<namespace>":{"<key>":"<value>"}}}, with the previous text in a .bak file.
 // Ours also holds a version, which Apache's reader ignores.
 import { rename } from "node:fs/promises";
-import type { Logger } from "@rocketmq-ts/common";
+import { ConfigError, type Logger } from "@rocketmq-ts/common";
 import { quote, toError } from "@rocketmq-ts/remoting";
-import { NamesrvConfigError } from "../errors.ts";
 import { readText, replaceFile } from "../files.ts";
 
 export type KVTables = ReadonlyMap<string, ReadonlyMap<string, string>>;
@@ -39,8 +38,8 @@ export async function loadKVFile(path: string, logger: Logger): Promise<KVTables
 }
 
 /** Returns the error for a file that may have been torn, and throws for one that was written wrongly. */
-async function readKVFile(path: string): Promise<Map<string, Map<string, string>> | NamesrvConfigError | undefined> {
-  const fault = (reason: string, cause?: unknown) => new NamesrvConfigError(`${path} ${reason}`, { cause });
+async function readKVFile(path: string): Promise<Map<string, Map<string, string>> | ConfigError | undefined> {
+  const fault = (reason: string, cause?: unknown) => new ConfigError(`${path} ${reason}`, { cause });
   const entriesOf = (value: unknown, name: string) => {
     if (typeof value !== "object" || value === null || Array.isArray(value)) throw fault(`needs an object as ${name}`);
     return new Map<string, unknown>(Object.entries(value));

@@ -10,6 +10,8 @@ export interface Connection {
   readonly closed: boolean;
   /** Whether replies are piling up because the peer is not reading them. */
   readonly congested: boolean;
+  /** Output that the operating system has not taken yet. */
+  readonly unwrittenBytes: number;
   /** Calls `listener` once when the connection closes, and returns a function that stops listening. */
   onClose(listener: () => void): () => void;
   /**

@@ -4,6 +4,7 @@ import {
   SubscriptionGroupWrapper,
   TopicConfig,
   TopicConfigSerializeWrapper,
+  TopicList,
 } from "../bodies/config.ts";
 import { request } from "./declare.ts";
 
@@ -28,6 +29,10 @@ export const updateAndCreateTopic = request("UPDATE_AND_CREATE_TOPIC", {
 export const deleteTopicInBroker = request("DELETE_TOPIC_IN_BROKER", { header: { topic: text } });
 export const getTopicConfig = request("GET_TOPIC_CONFIG", { header: { topic: text }, reply: { body: TopicConfig } });
 export const getAllTopicConfig = request("GET_ALL_TOPIC_CONFIG", { reply: { body: TopicConfigSerializeWrapper } });
+
+export const getSystemTopicListFromBroker = request("GET_SYSTEM_TOPIC_LIST_FROM_BROKER", {
+  reply: { body: TopicList },
+});
 
 export const updateAndCreateSubscriptionGroup = request("UPDATE_AND_CREATE_SUBSCRIPTIONGROUP", {
   body: SubscriptionGroupConfig,

@@ -5,6 +5,7 @@ export {
   getAllTopicConfig,
   getBrokerConfig,
   getSubscriptionGroupConfig,
+  getSystemTopicListFromBroker,
   getTopicConfig,
   updateAndCreateSubscriptionGroup,
   updateAndCreateTopic,

@@ -1,0 +1,91 @@
+import { ResponseCode, SubscriptionGroupConfig, validateGroup, type DataVersion } from "@rocketmq-ts/common";
+import { quote, RequestError } from "@rocketmq-ts/remoting";
+import type { Store, Table } from "@rocketmq-ts/store";
+import type { LiveConfig } from "../live-config.ts";
+import { badRequest, failure } from "../refusals.ts";
+import { MAX_QUEUES_PER_TOPIC } from "./topics.ts";
+
+/** A row of the table `groups`, whose key is the name. */
+export type Group = Omit<SubscriptionGroupConfig, "groupName" | "attributes">;
+
+/** Tools read with this group on any broker. */
+const TOOLS_GROUP = "TOOLS_CONSUMER";
+
+function rowOf(config: SubscriptionGroupConfig): Group {
+  return Object.fromEntries(
+    Object.entries(config).filter(([key]) => key !== "groupName" && key !== "attributes"),
+  ) as Group;
+}
+
+const DEFAULTS = rowOf(SubscriptionGroupConfig.decode(SubscriptionGroupConfig.encode({ groupName: "" })));
+
+/** The broker's consumer groups. */
+export class Groups {
+  readonly #config: LiveConfig;
+  readonly #stored: Table<Partial<Group>>;
+  readonly #startTime = BigInt(Date.now());
+  #changes = 0n;
+
+  constructor(store: Store, config: LiveConfig) {
+    this.#config = config;
+    this.#stored = store.table("groups");
+  }
+
+  get dataVersion(): DataVersion {
+    return { timestamp: this.#startTime, counter: this.#changes, stateVersion: 0n };
+  }
+
+  get names(): string[] {
+    return [...new Set([TOOLS_GROUP, ...this.#stored.keys()])];
+  }
+
+  get(name: string): Group | undefined {
+    const row = this.#stored.get(name);
+    if (!row) return name === TOOLS_GROUP ? DEFAULTS : undefined;
+    // A group that was created by use stores nothing.
+    return row.consumeEnable === undefined ? DEFAULTS : (row as Group);
+  }
+
+  /** Creates the group if the broker allows that. */
+  use(name: string): Group {
+    const group = this.get(name);
+    if (group) return group;
+    if (!this.#config.current.autoCreateSubscriptionGroup) throw unknownGroup(name);
+    this.#put(name, {});
+    return DEFAULTS;
+  }
+
+  describe(groupName: string): SubscriptionGroupConfig {
+    const group = this.get(groupName);
+    if (!group) throw unknownGroup(groupName);
+    return { groupName, ...group, attributes: new Map() };
+  }
+
+  set(config: SubscriptionGroupConfig): void {
+    if (config.retryQueueNums < 0 || config.retryQueueNums > MAX_QUEUES_PER_TOPIC) {
+      throw badRequest(`retryQueueNums must be from 0 to ${MAX_QUEUES_PER_TOPIC}, not ${config.retryQueueNums}`);
+    }
+    this.#put(config.groupName, rowOf(config));
+  }
+
+  delete(name: string): void {
+    if (this.#stored.delete(name)) this.#changes++;
+  }
+
+  #put(name: string, row: Partial<Group>): void {
+    const { maxGroups } = this.#config.current;
+    validateGroup(name);
+    if (!this.#stored.has(name) && this.#stored.size >= maxGroups) {
+      throw failure(`The broker has its limit of ${maxGroups} groups (maxGroups)`);
+    }
+    this.#stored.set(name, row);
+    this.#changes++;
+  }
+}
+
+function unknownGroup(name: string): RequestError {
+  return new RequestError(
+    ResponseCode.SUBSCRIPTION_GROUP_NOT_EXIST,
+    `The group ${quote(name, 300)} does not exist on this broker`,
+  );
+}

@@ -1,0 +1,100 @@
+import { DEFAULT_DELAY_LEVELS, parseDelayLevels, setting, Settings, type ConfigOf } from "@rocketmq-ts/common";
+
+const { flag, oneOf, text, whole } = setting;
+const OFF = /^(false|disabled|none)$/i;
+const NO_REPLICATION = "this broker has no replication. For that, run Apache's";
+/** A frame holds 16 MiB, with its header and the record around a body. */
+const LARGEST_MESSAGE_BYTES = 15 * 2 ** 20;
+
+const name = (fallback: string) =>
+  text(fallback, "up to 100 letters, digits or _ - .", (given) => /^[\w.-]{1,100}$/.test(given));
+
+function isDelayLevels(given: string): boolean {
+  try {
+    return parseDelayLevels(given).length > 0;
+  } catch {
+    return false;
+  }
+}
+
+export const BrokerConfig = new Settings(
+  {
+    brokerClusterName: name("DefaultCluster"),
+    brokerName: name("broker-a"),
+    /** `host:port` addresses, joined by `;`. */
+    namesrvAddr: text(undefined),
+    /** 0 takes a free port. */
+    listenPort: whole(10_911, 0, 65_535),
+    /** Default: loopback. */
+    bindAddress: text(undefined),
+    /** The host that clients are told to dial. Default: `bindAddress`. */
+    brokerIP1: text(undefined),
+    storePathRootDir: text(undefined),
+    flushDiskType: oneOf("SYNC_FLUSH", "ASYNC_FLUSH"),
+    /** The size of a segment. */
+    mappedFileSizeCommitLog: whole(64 * 2 ** 20, 1, 2 ** 31 - 1),
+    /** In hours. Without it, age deletes nothing. */
+    fileReservedTime: whole(undefined),
+    brokerPermission: whole(6, 0, 7),
+    maxMessageSize: whole(4 * 2 ** 20, 1, LARGEST_MESSAGE_BYTES),
+    autoCreateTopicEnable: flag(true),
+    defaultTopicQueueNums: whole(8, 1, 1024),
+    autoCreateSubscriptionGroup: flag(true),
+    clusterTopicEnable: flag(true),
+    brokerTopicEnable: flag(true),
+    enablePropertyFilter: flag(true),
+    messageDelayLevel: text(DEFAULT_DELAY_LEVELS, "delays such as 1s 5m 2h 1d", isDelayLevels),
+    timerWheelEnable: flag(true),
+    timerMaxDelaySec: whole(3 * 24 * 3600, 0, 2 ** 31 - 1),
+    recallMessageEnable: flag(true),
+    rejectTransactionMessage: flag(false),
+    /** In milliseconds, as is the next. */
+    transactionCheckInterval: whole(30_000, 1),
+    transactionTimeOut: whole(6000),
+    transactionCheckMax: whole(15),
+    traceTopicEnable: flag(true),
+    msgTraceTopicName: name("RMQ_SYS_TRACE_TOPIC"),
+    traceOn: flag(true),
+    regionId: name("DefaultRegion"),
+    notifyConsumerIdsChangedEnable: flag(true),
+    /** In milliseconds. */
+    registerNameServerPeriod: whole(30_000, 100, 60_000),
+    serverChannelMaxIdleTimeSeconds: whole(120),
+    aclEnable: flag(false),
+    // Apache has none of the rest.
+    /** The `plain_acl.yml` that `aclEnable` needs. */
+    aclFile: text(undefined),
+    /** Without it, size deletes nothing. */
+    maxStoreBytes: whole(undefined),
+    enableRemoteConfigUpdate: flag(false),
+    maxTopics: whole(100_000, 1),
+    maxQueues: whole(1_000_000, 1),
+    maxGroups: whole(50_000, 1),
+    maxPendingTimers: whole(10_000_000, 1, 2 ** 25),
+    maxOpenTransactions: whole(100_000, 1),
+    maxHeldPulls: whole(65_536),
+  },
+  {
+    unsupported: [
+      [/^brokerRole$/i, /^ASYNC_MASTER$/i, NO_REPLICATION],
+      [/^brokerId$/i, /^0$/, NO_REPLICATION],
+      [/^(in|minIn)SyncReplicas$/i, /^[01]$/, NO_REPLICATION],
+      [/^(enableDLegerCommitLog|enableControllerMode|enableSlaveActingMaster)$/i, OFF, NO_REPLICATION],
+      [/^auth\w+Enabled$/i, OFF, "there is no ACL 2.0. Use aclEnable with plain_acl.yml"],
+      [/^tls\.(enable|server\.(mode|need\.client\.auth))$/i, OFF, "it is an option of startBroker"],
+    ],
+    remote: [
+      "brokerPermission",
+      "autoCreateTopicEnable",
+      "autoCreateSubscriptionGroup",
+      "defaultTopicQueueNums",
+      "enablePropertyFilter",
+      "rejectTransactionMessage",
+      "traceOn",
+      "transactionCheckInterval",
+      "transactionCheckMax",
+      "transactionTimeOut",
+    ],
+  },
+);
+export type BrokerConfig = ConfigOf<typeof BrokerConfig>;

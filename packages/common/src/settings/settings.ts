@@ -1,0 +1,99 @@
+import { quote, RequestError } from "@rocketmq-ts/remoting";
+import { ResponseCode } from "../protocol/codes.ts";
+import type { Setting } from "./setting.ts";
+
+/** A setting or a file that stops a server's start. The message names the key or the file. */
+export class ConfigError extends Error {
+  override readonly name = "ConfigError";
+  readonly code = "BAD_CONFIG";
+}
+
+export type Pairs = Iterable<readonly [key: string, value: string]>;
+export type ConfigOf<S> = S extends Settings<infer Config> ? Readonly<Config> : never;
+/** Any of the settings, each of which may be undefined. */
+export type Given<Config> = { readonly [K in keyof Config]?: Config[K] | undefined };
+
+export interface SettingsRules<Config> {
+  /** Keys that promise a safety which the server lacks. Any value but a harmless one stops the start. */
+  readonly unsupported: readonly (readonly [key: RegExp, harmless: RegExp, why: string])[];
+  /** All that a peer may change: switches that touch no path, port or protection. */
+  readonly remote: readonly (keyof Config & string)[];
+}
+
+/** A server's settings, under Apache's keys. */
+export class Settings<Config extends object> {
+  readonly #schema: ReadonlyMap<string, Setting<unknown>>;
+  readonly #keys: ReadonlyMap<string, string>;
+  readonly #rules: SettingsRules<Config>;
+
+  constructor(schema: { readonly [K in keyof Config]: Setting<Config[K]> }, rules: SettingsRules<NoInfer<Config>>) {
+    this.#schema = new Map(Object.entries(schema));
+    this.#keys = new Map([...this.#schema.keys()].map((key) => [key.toLowerCase(), key]));
+    this.#rules = rules;
+  }
+
+  /** The setting that a key of a properties file names, in any letter case. */
+  keyOf(key: string): (keyof Config & string) | undefined {
+    return this.#keys.get(key.toLowerCase()) as (keyof Config & string) | undefined;
+  }
+
+  /** Checks the settings and fills in the defaults. Throws a `ConfigError` that names each bad key. */
+  from(given: Given<Config> = {}): Readonly<Config> {
+    const values = new Map<string, unknown>(Object.entries(given));
+    const faults = [...values.keys()]
+      .filter((key) => !this.#schema.has(key))
+      .map((key) => `There is no setting ${quote(key)}`);
+    const config: Record<string, unknown> = {};
+    for (const [key, setting] of this.#schema) {
+      const value = values.get(key);
+      config[key] = value === undefined ? setting.fallback : setting.read(value);
+      if (value !== undefined && config[key] === undefined) {
+        faults.push(
+          `${key} must be ${setting.expected}, not ${quote(typeof value === "string" ? value : JSON.stringify(value))}`,
+        );
+      }
+    }
+    if (faults.length > 0) throw new ConfigError(faults.join("; "));
+    return config as Config;
+  }
+
+  /** Lays the pairs of a properties file over `base`. Keys that mean nothing here are returned, to be listed. */
+  fromProperties(properties: Pairs, base: Given<Config> = {}): { config: Readonly<Config>; ignoredKeys: string[] } {
+    const given: Record<string, unknown> = { ...base };
+    const ignoredKeys: string[] = [];
+    for (const [key, padded] of properties) {
+      const value = padded.trim();
+      const setting = this.keyOf(key);
+      const [, harmless, why] = this.#rules.unsupported.find(([pattern]) => pattern.test(key)) ?? [];
+      if (value !== "" && harmless?.test(value) === false)
+        throw new ConfigError(`${key}=${quote(value)} cannot be honoured: ${why ?? ""}`);
+      if (setting === undefined && !harmless) ignoredKeys.push(key);
+      else if (setting !== undefined && value !== "") given[setting] = value;
+    }
+    return { config: this.from(given as Given<Config>), ignoredKeys };
+  }
+
+  /** The settings that have a value, as text. */
+  toProperties(config: Given<Config>): [string, string][] {
+    const values = Object.entries<string | number | boolean | undefined>(config as Record<string, string>);
+    return values.flatMap(([key, value]) => (value === undefined ? [] : [[key, String(value)] as [string, string]]));
+  }
+
+  /** Checks a peer's update as a whole, and gives the settings that it changes. Throws a `RequestError`. */
+  checkRemoteUpdate(pairs: Pairs, current: Readonly<Config> & { enableRemoteConfigUpdate: boolean }): Partial<Config> {
+    const { remote } = this.#rules;
+    const refusal = (remark: string) => new RequestError(ResponseCode.NO_PERMISSION, remark);
+    if (!current.enableRemoteConfigUpdate) throw refusal("Remote config updates are off: see enableRemoteConfigUpdate");
+    const changes: Partial<Config> = {};
+    for (const [spelling, text] of pairs) {
+      const key = this.keyOf(spelling);
+      if (!key || !remote.includes(key))
+        throw refusal(`${quote(spelling)} cannot be changed remotely, only ${remote.join(", ")}`);
+      const setting = this.#schema.get(key) as Setting<Config[typeof key]>;
+      changes[key] = setting.read(text.trim());
+      if (changes[key] !== undefined) continue;
+      throw new RequestError(ResponseCode.SYSTEM_ERROR, `${key} must be ${setting.expected}, not ${quote(text)}`);
+    }
+    return changes;
+  }
+}
