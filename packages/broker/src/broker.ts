@@ -143,7 +143,10 @@ export async function startBroker(options: BrokerOptions): Promise<Broker> {
       tls: nameServerTls,
     });
     stops.push(() => registrar.stop());
-    topics.onChange = (topic) => registrar.announce(topic);
+    topics.onChange = async (topic) => {
+      await registrar.announce(topic);
+      if (topic !== undefined) parts.consumers.onTopicChanged(topic);
+    };
     await registrar.announce();
 
     closeOnFailure(store, server, close, onFailure ?? (options.logger ? () => undefined : console.error));

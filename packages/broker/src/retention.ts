@@ -74,7 +74,7 @@ export class Retention {
     const cut = await store.findCut({
       storedBefore: fileReservedTime === undefined ? undefined : clock.now() - fileReservedTime * HOUR_MS,
       keepBytes: store.maxPhysicalOffset >= this.#sizeCountsFrom ? maxStoreBytes : undefined,
-      notPast: timers.pinnedFrom,
+      notPast: await timers.pinnedFrom(),
     });
     if (!cut) return;
     const copiedBytes = await timers.evacuate(cut);

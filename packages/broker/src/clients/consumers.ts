@@ -69,6 +69,11 @@ export class Consumers {
     return newest;
   }
 
+  /** Has the groups that take this topic look at its route again. */
+  onTopicChanged(topic: string): void {
+    for (const group of this.roster.groups) if (this.subscriptions(group).has(topic)) this.#changed(group);
+  }
+
   /** Changes in one turn of the event loop share a notice. */
   #changed(group: string): void {
     const { server, notifies, onEmpty } = this.#options;

@@ -2,6 +2,7 @@ import {
   decodeRecord,
   encodeProperties,
   Property,
+  readRecordPhysicalOffset,
   SystemTopic,
   type Clock,
   type Logger,
@@ -31,6 +32,8 @@ export interface TimersParts {
   readonly logger: Logger;
 }
 
+/** Moving a timer changes its key, so only a bucket that has given none out can be moved. */
+const isMovable = ({ state, lastKey }: Bucket) => state === "asleep" && lastKey < 0;
 const recallName = (dueMs: number, topic = "", uniqueKey = "") => `${dueMs} ${topic} ${uniqueKey}`;
 
 /** Delay levels, retries and timers. A delivery and the progress past it share one write group, so none repeats. */
@@ -69,10 +72,14 @@ export class Timers {
   }
 
   /** Nothing from this position on may be deleted: it belongs to a bucket that is being delivered. */
-  get pinnedFrom(): number {
-    const { store, clock } = this.#parts;
-    const begun = store.queues(TIMER).filter(({ queueId }) => this.#hasBegun(queueId, clock.now()));
-    return begun.reduce((least, { firstSegment }) => Math.min(least, firstSegment), Infinity);
+  async pinnedFrom(): Promise<number> {
+    const { store } = this.#parts;
+    let least = Infinity;
+    for (const { id } of [...this.#buckets.values()].filter((bucket) => !isMovable(bucket))) {
+      const [first] = (await store.read(TIMER, id, store.minOffset(TIMER, id), { maxCount: 1 })).records;
+      if (first) least = Math.min(least, readRecordPhysicalOffset(first, 0));
+    }
+    return least;
   }
 
   /** Gives the time at which it will be delivered. */
@@ -109,7 +116,7 @@ export class Timers {
     for (const bucket of [...this.#buckets.values()]) {
       for (let offset; (offset = store.minOffset(TIMER, bucket.id)) < cut.minOffset(TIMER, bucket.id);) {
         const { records, nextOffset, sizeBytes } = await store.read(TIMER, bucket.id, offset, { maxCount: 1024 });
-        if (bucket.state !== "asleep" || bucket.lastKey >= 0 || this.#stopped) return undefined;
+        if (!isMovable(bucket) || this.#stopped) return undefined;
         copiedBytes += sizeBytes;
         for (const record of records) bucket.size = store.append(decodeRecord(record).toInput()).queueOffset + 1;
         store.trimQueue(TIMER, bucket.id, nextOffset);
@@ -123,10 +130,6 @@ export class Timers {
     this.#stopped = true;
     this.#alarm?.cancel();
     await this.#working;
-  }
-
-  #hasBegun(id: number, nowMs: number): boolean {
-    return (this.#buckets.get(id)?.startMs ?? Infinity) <= nowMs;
   }
 
   #append(bucket: Bucket, record: MessageInput, dueMs: number, recall?: string): Appended {

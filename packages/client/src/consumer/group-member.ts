@@ -1,4 +1,4 @@
-import { queueKey, type MessageQueue, type SubscriptionData } from "@rocketmq-ts/common";
+import { queueKey, SystemTopic, type MessageQueue, type SubscriptionData } from "@rocketmq-ts/common";
 import type { Cluster } from "../cluster/cluster.ts";
 import { Presence } from "../cluster/presence.ts";
 import { closed } from "../errors.ts";
@@ -35,6 +35,8 @@ export class GroupMember implements Member {
   readonly #rebalancer: Rebalancer;
   readonly #routine: Routine;
   #state: "checking" | "joining" | "running" | "closing" = "checking";
+  /** Where a send may create a topic that is missing. It joins these meanwhile, so that operators and tests see it wait. */
+  #likelyBrokers: string[] = [];
   #closing: Promise<void> | undefined;
 
   constructor(cluster: Cluster, settings: Settings, invoke: Invoke) {
@@ -83,6 +85,7 @@ export class GroupMember implements Member {
     if (address !== undefined) await reportConflicts(this.cluster, this.settings, address);
     this.#advance("joining");
     this.#presence.update();
+    await Promise.allSettled(this.#likelyBrokers.map((each) => this.#presence.join(each)));
     await this.#routine.run();
     // The first heartbeat creates the retry topic.
     await Promise.all(topics.flatMap(({ watch }) => (watch.route ? [] : [watch.refresh()])));
@@ -93,7 +96,10 @@ export class GroupMember implements Member {
 
   /** The group's members have changed. */
   rebalanceSoon(): void {
-    if (this.#state !== "checking") this.#routine.trigger();
+    if (this.#state === "checking") return;
+    this.#routine.trigger();
+    // Members whose routes differ would overlap or leave a gap, and a newcomer's is fresh.
+    for (const { watch } of this.#topics.values()) watch.suspect();
   }
 
   resetOffsets(offsets: Iterable<readonly [MessageQueue, number]>): void {
@@ -138,12 +144,16 @@ export class GroupMember implements Member {
     if (watch.failure?.code !== "TOPIC_NOT_FOUND") throw watch.failure ?? closed("consumer");
     // All that a topic which appears later holds was sent after this start.
     if (subscription.from === "last") watched.seeded = true;
-    if (subscription.codec)
-      this.cluster.logger.info({ topic: subscription.userTopic }, "Waiting for the topic to exist");
+    if (!subscription.codec) return;
+    this.cluster.logger.info({ topic: subscription.userTopic }, "Waiting for the topic to exist");
+    this.#likelyBrokers =
+      (await this.cluster.routes.lookUp(SystemTopic.AUTO_CREATE).catch(() => undefined))?.masters ?? [];
   }
 
   #addresses(): string[] {
-    return [...this.#topics.values()].flatMap(({ watch }) => watch.route?.addresses ?? []);
+    return [...this.#topics.values()].flatMap(
+      ({ watch, subscription }) => watch.route?.addresses ?? (subscription.codec ? this.#likelyBrokers : []),
+    );
   }
 
   async #rebalance(): Promise<void> {

@@ -17,7 +17,7 @@ import { Wakeup } from "../support/waiting.ts";
 import { Cursor, type CursorHost } from "./cursor.ts";
 
 /** Every broker has this group, for tools that only look. */
-const TOOLS_GROUP = "TOOLS_CONSUMER";
+export const TOOLS_GROUP = "TOOLS_CONSUMER";
 const GAIN_QUEUES_MS = 30_000;
 
 export type QueueChoice = Pick<MessageQueue, "brokerName" | "queueId">;

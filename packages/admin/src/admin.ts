@@ -1,0 +1,26 @@
+import type { MQClientInstance } from "@rocketmq-ts/client";
+import { Brokers } from "./brokers.ts";
+import { DeadLetters } from "./dead-letters.ts";
+import { Groups } from "./groups.ts";
+import { KVConfig } from "./kv.ts";
+import { Messages } from "./messages.ts";
+import { Topics } from "./topics.ts";
+
+/** Operator calls, against any cluster. It uses its client's connections, credentials and namespace, and has nothing to close. */
+export class Admin {
+  readonly brokers: Brokers;
+  readonly topics: Topics;
+  readonly groups: Groups;
+  readonly messages: Messages;
+  readonly deadLetters: DeadLetters;
+  readonly kv: KVConfig;
+
+  constructor({ cluster }: MQClientInstance) {
+    this.brokers = new Brokers(cluster);
+    this.topics = new Topics(cluster, this.brokers);
+    this.groups = new Groups(cluster, this.brokers, this.topics);
+    this.messages = new Messages(cluster);
+    this.deadLetters = new DeadLetters(cluster, this.topics, this.messages);
+    this.kv = new KVConfig(cluster);
+  }
+}

@@ -1,0 +1,90 @@
+import type { Cluster } from "@rocketmq-ts/client";
+import { asRocketMQError, invalid } from "@rocketmq-ts/client/internal";
+import { MASTER_ID, requests, versionName } from "@rocketmq-ts/common";
+import { quote } from "@rocketmq-ts/remoting";
+
+/** Operators' requests may read a lot, or wait for a consumer. */
+export const PATIENT = { timeoutMs: 15_000 };
+
+export interface BrokerAddress {
+  readonly cluster: string;
+  readonly brokerName: string;
+  /** 0 is the master. */
+  readonly brokerId: number;
+  readonly address: string;
+}
+
+export interface BrokerStatus extends BrokerAddress {
+  /** The release that it is, or that it behaves as. */
+  readonly version: string;
+  /** Messages a second, lately. */
+  readonly putRate: number;
+  readonly getRate: number;
+  /** From 0 to 1. */
+  readonly diskUsed: number;
+  /** All that the broker says of itself, under Apache's keys. */
+  readonly details: Readonly<Record<string, string>>;
+}
+
+/** Which masters a change goes to. Default: all. */
+export interface BrokerChoice {
+  cluster?: string | undefined;
+  brokers?: readonly string[] | undefined;
+}
+
+/** The brokers that the name servers know. */
+export class Brokers {
+  readonly #cluster: Cluster;
+
+  constructor(cluster: Cluster) {
+    this.#cluster = cluster;
+  }
+
+  /** Replicas included, by name and id. */
+  async list(): Promise<BrokerAddress[]> {
+    const { body } = await this.#cluster.nameServers.ask(requests.getBrokerClusterInfo, {});
+    return [...body.brokerAddrTable.values()]
+      .flatMap(({ cluster, brokerName, brokerAddrs }) =>
+        [...brokerAddrs].map(([brokerId, address]) => ({ cluster, brokerName, brokerId, address })),
+      )
+      .sort((a, b) => (a.brokerName === b.brokerName ? a.brokerId - b.brokerId : a.brokerName < b.brokerName ? -1 : 1));
+  }
+
+  /** Rejects if the choice names a broker with no master, or matches none. */
+  async masters({ cluster, brokers }: BrokerChoice = {}): Promise<BrokerAddress[]> {
+    const masters = (await this.list()).filter(
+      (each) =>
+        each.brokerId === MASTER_ID &&
+        (cluster ?? each.cluster) === each.cluster &&
+        (brokers?.includes(each.brokerName) ?? true),
+    );
+    const absent = brokers?.find((name) => !masters.some(({ brokerName }) => brokerName === name));
+    if (absent !== undefined) throw invalid(`No master named ${quote(absent)} is registered`);
+    if (masters.length === 0)
+      throw invalid(`No master${cluster ? ` of the cluster ${quote(cluster)}` : ""} is registered`);
+    return masters;
+  }
+
+  /** One that does not answer has an `error` in place of its status. */
+  async status(): Promise<(BrokerStatus | (BrokerAddress & { readonly error: string }))[]> {
+    const statusOf = async (broker: BrokerAddress): Promise<BrokerStatus> => {
+      const { body, command } = await this.#cluster.transport.call(broker.address, requests.getBrokerRuntimeInfo, {});
+      const figure = (...keys: string[]) =>
+        Number.parseFloat(keys.flatMap((key) => body.table.get(key) ?? [])[0] ?? "") || 0;
+      return {
+        ...broker,
+        version: versionName(command.version),
+        putRate: figure("putTps"),
+        getRate: figure("getTransferredTps", "getTransferedTps"),
+        diskUsed: figure("commitLogDiskRatio"),
+        details: Object.fromEntries(body.table),
+      };
+    };
+    const brokers = await this.list();
+    return Promise.all(
+      brokers.map((broker) =>
+        statusOf(broker).catch((error: unknown) => ({ ...broker, error: asRocketMQError(error).message })),
+      ),
+    );
+  }
+}

@@ -1,0 +1,128 @@
+import { RocketMQError, type Cluster, type Message, type MessageQueue } from "@rocketmq-ts/client";
+import { GroupQueues, hasCode, TOOLS_GROUP } from "@rocketmq-ts/client/internal";
+import { deadLetterTopic, isReadable, Property, requests } from "@rocketmq-ts/common";
+import { quote } from "@rocketmq-ts/remoting";
+import type { Found, ListOptions, Messages } from "./messages.ts";
+import type { Topics } from "./topics.ts";
+
+export interface ReplayOptions {
+  /** Just these messages. Default: all that no earlier replay of all has covered. */
+  ids?: readonly string[] | undefined;
+  onProgress?: ((replayed: number, total: number) => void) | undefined;
+}
+
+/** A group's dead letters. Each shows the topic that it was first sent to, and keeps its id. */
+export class DeadLetters {
+  readonly #cluster: Cluster;
+  readonly #topics: Topics;
+  readonly #messages: Messages;
+  /** The tools' group has its offset where the last replay ended. */
+  readonly #marks: GroupQueues;
+
+  constructor(cluster: Cluster, topics: Topics, messages: Messages) {
+    this.#cluster = cluster;
+    this.#topics = topics;
+    this.#messages = messages;
+    this.#marks = new GroupQueues(cluster, TOOLS_GROUP);
+  }
+
+  /** Oldest first. A replay removes none. */
+  async list(group: string, options?: ListOptions): Promise<Message[]> {
+    return (await this.#queuesOf(group)).length > 0 ? this.#messages.byTime(deadLetterTopic(group), options) : [];
+  }
+
+  /** Every one, however many there are. */
+  async *all(group: string): AsyncGenerator<Message> {
+    for (const queue of await this.#queuesOf(group)) {
+      const [start, end] = await Promise.all([
+        this.#marks.offsetAt(queue, "first"),
+        this.#marks.offsetAt(queue, "last"),
+      ]);
+      for await (const page of this.#messages.pages(queue, start, end)) yield* await this.#messages.present("", page);
+    }
+  }
+
+  /** How many there are, and how many of them a replay of all would take. */
+  async count(group: string): Promise<{ total: number; fresh: number }> {
+    const spans = await this.#spansOf(group);
+    const sum = (key: "first" | "mark") => spans.reduce((total, span) => total + span.end - span[key], 0);
+    return { total: sum("first"), fresh: sum("mark") };
+  }
+
+  /**
+   * Gives messages one more attempt, in this group alone, after the shortest delay level. One that fails again is a
+   * dead letter again. Resolves with how many it replayed.
+   */
+  async replay(group: string, { ids, onProgress }: ReplayOptions = {}): Promise<number> {
+    if (ids) return this.#replayChosen(group, [...new Set(ids)]);
+    const spans = await this.#spansOf(group);
+    const total = spans.reduce((sum, { mark, end }) => sum + end - mark, 0);
+    let replayed = 0;
+    for (const { queue, mark, end } of spans) {
+      for await (const page of this.#messages.pages(queue, mark, end)) {
+        const last = page.at(-1);
+        await Promise.all(page.map((found) => this.#handBack(group, found)));
+        if (last) await this.#marks.commit(queue, last.record.queueOffset + 1);
+        replayed += page.length;
+        onProgress?.(replayed, total);
+      }
+    }
+    return replayed;
+  }
+
+  async #replayChosen(group: string, ids: readonly string[]): Promise<number> {
+    const [queue] = await this.#queuesOf(group);
+    const chosen: Found[] = [];
+    for (const id of ids) {
+      const found = queue && (await this.#messages.findById(queue.topic, id)).at(-1);
+      if (!found)
+        throw new RocketMQError("REFUSED", `${quote(group)} has no dead letter ${quote(id)}, so nothing was replayed`);
+      chosen.push(found);
+    }
+    for (const found of chosen) await this.#handBack(group, found);
+    return chosen.length;
+  }
+
+  /** As a consumer hands a message back. A plain send to the retry topic would, on 5.x, go straight back for an ordered group. */
+  async #handBack(group: string, { record, brokerName }: Found): Promise<void> {
+    const header = {
+      group: this.#cluster.wireName("group", group),
+      offset: record.physicalOffset,
+      originTopic: record.property(Property.RETRY_TOPIC),
+      delayLevel: 1,
+      maxReconsumeTimes: 2 ** 31 - 1,
+      brokerName,
+    };
+    await this.#cluster.transport.call(this.#cluster.routes.masterOf(brokerName), requests.consumerSendMsgBack, {
+      header,
+    });
+  }
+
+  async #spansOf(group: string) {
+    const marks = this.#marks;
+    const spans = (await this.#queuesOf(group)).map(async (queue) => {
+      const [first, end, mark = 0] = await Promise.all([
+        marks.offsetAt(queue, "first"),
+        marks.offsetAt(queue, "last"),
+        marks.committed(queue),
+      ]);
+      // A mark past the end is left from a topic of this name that was deleted.
+      return { queue, first, end, mark: mark > end ? first : Math.max(mark, first) };
+    });
+    return Promise.all(spans);
+  }
+
+  async #queuesOf(group: string): Promise<readonly MessageQueue[]> {
+    const { routes } = this.#cluster;
+    const topic = deadLetterTopic(this.#cluster.wireName("group", group));
+    try {
+      // 4.8.0 creates the topic write-only.
+      if ((await routes.fetch(topic)).queueDatas.some(({ perm }) => !isReadable(perm)))
+        await this.#topics.update(topic, { readable: true });
+      return (await routes.lookUp(topic)).readable;
+    } catch (error) {
+      if (hasCode(error, "TOPIC_NOT_FOUND")) return [];
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,184 @@
+import { RocketMQError, type AnyTopic, type Cluster, type MessageQueue, type StartPoint } from "@rocketmq-ts/client";
+import { asRocketMQError, checkStartPoint, nameOf, wholeNumber } from "@rocketmq-ts/client/internal";
+import {
+  compareQueues,
+  deadLetterTopic,
+  queueKey,
+  requests,
+  ResponseCode,
+  retryTopic,
+  type SubscriptionGroupConfig,
+} from "@rocketmq-ts/common";
+import { quote } from "@rocketmq-ts/remoting";
+import { PATIENT, type BrokerAddress, type BrokerChoice, type Brokers } from "./brokers.ts";
+import { describeClient, membersOf, type ClientInfo, type GroupMember } from "./members.ts";
+import { applyReset, planReset, type OffsetChange } from "./resets.ts";
+import type { Topics } from "./topics.ts";
+
+const SYSTEM_GROUP =
+  /^(TOOLS_CONSUMER|FILTERSRV_CONSUMER|SELF_TEST_C_GROUP|CID_ONS(API_\w+|-HTTP-PROXY)|CID_RMQ_SYS_\w+)$/;
+
+export interface GroupSettings extends BrokerChoice {
+  /** Whether brokers serve its pulls. */
+  enabled?: boolean | undefined;
+  /** Whether it may be a broadcast. */
+  broadcast?: boolean | undefined;
+  /** For clients that name no limit of their own. This one always does. */
+  maxAttempts?: number | undefined;
+}
+
+export interface QueueLag {
+  readonly queue: MessageQueue;
+  /** One past the queue's last message. */
+  readonly maxOffset: number;
+  /** The group's offset. */
+  readonly offset: number;
+  readonly lag: number;
+  /** When the last message that the group consumed was stored. 0 if there is none. */
+  readonly lastTimestamp: number;
+  /** The id of the member that has the queue. */
+  readonly owner: string | undefined;
+}
+
+/** Consumer groups. */
+export class Groups {
+  readonly #cluster: Cluster;
+  readonly #brokers: Brokers;
+  readonly #topics: Topics;
+
+  constructor(cluster: Cluster, brokers: Brokers, topics: Topics) {
+    this.#cluster = cluster;
+    this.#brokers = brokers;
+    this.#topics = topics;
+  }
+
+  /** Users' groups, sorted. `system` adds the brokers' own. */
+  async list({ system = false } = {}): Promise<string[]> {
+    const tables = await Promise.all((await this.#brokers.masters()).map((master) => this.#tableAt(master)));
+    return [...new Set(tables.flatMap((table) => [...table.keys()]))]
+      .filter(
+        (name) =>
+          (system || !SYSTEM_GROUP.test(name)) && (!this.#cluster.namespace || this.#cluster.userName(name) !== name),
+      )
+      .map((name) => this.#cluster.userName(name))
+      .sort();
+  }
+
+  /** Creates it on the brokers that lack it, leaves the others as they are, and gives the names of the former. */
+  create(group: string, settings: GroupSettings = {}): Promise<string[]> {
+    return this.#put(group, settings, (exists) => !exists);
+  }
+
+  /** Changes what is given, on the brokers that have the group. */
+  async update(group: string, settings: GroupSettings): Promise<void> {
+    if ((await this.#put(group, settings, (exists) => exists)).length > 0) return;
+    throw new RocketMQError("REFUSED", `There is no group ${quote(group)}`);
+  }
+
+  /** Deletes it with its offsets (4.8.0 keeps those), its retries and its dead letters. */
+  async delete(group: string): Promise<void> {
+    const header = { groupName: this.#wire(group), cleanOffset: true };
+    const masters = await this.#brokers.masters();
+    await Promise.all(
+      masters.map(({ address }) => this.#cluster.transport.call(address, requests.deleteSubscriptionGroup, { header })),
+    );
+    for (const topic of [retryTopic(group), deadLetterTopic(group)]) await this.#topics.delete(topic);
+  }
+
+  /** Each queue of the topics that the group has offsets on, or of one topic. `owners: false` spares asking the members. */
+  async lag(
+    group: string,
+    { topic, owners = true }: { topic?: AnyTopic | undefined; owners?: boolean } = {},
+  ): Promise<QueueLag[]> {
+    const cluster = this.#cluster;
+    const header = { consumerGroup: this.#wire(group), topic: topic && cluster.wireName("topic", nameOf(topic)) };
+    const masters = await this.#brokers.masters();
+    const [members, ...replies] = await Promise.all([
+      owners ? membersOf(cluster, masters, header.consumerGroup) : [],
+      ...masters.map(({ address }) => cluster.transport.call(address, requests.getConsumeStats, { header }, PATIENT)),
+    ]);
+    const ownerOf = new Map(
+      members.flatMap(({ clientId, queues = [] }) => queues.map((queue) => [queueKey(queue), clientId] as const)),
+    );
+    return replies
+      .flatMap(({ body }) => body.offsetTable)
+      .sort(([a], [b]) => compareQueues(a, b))
+      .map(([wireQueue, { brokerOffset: maxOffset, consumerOffset: offset, lastTimestamp }]) => {
+        const queue = cluster.userQueue(wireQueue);
+        return {
+          queue,
+          maxOffset,
+          offset,
+          lag: Math.max(maxOffset - offset, 0),
+          lastTimestamp,
+          owner: ownerOf.get(queueKey(queue)),
+        };
+      });
+  }
+
+  /** The consumers that are online, with what each takes and which queues it has. */
+  async members(group: string): Promise<GroupMember[]> {
+    return membersOf(this.#cluster, await this.#brokers.masters(), this.#wire(group));
+  }
+
+  /** The producers of a producer group that are online. */
+  async producers(group: string): Promise<ClientInfo[]> {
+    const header = { producerGroup: this.#cluster.wireName("group", group) };
+    const listings = (await this.#brokers.masters()).map(({ address }) =>
+      this.#cluster.transport.call(address, requests.getProducerConnectionList, { header }).then(
+        ({ body }) => body.connectionSet,
+        (error: unknown) => {
+          const { code, responseCode } = asRocketMQError(error);
+          if (code === "REFUSED" && responseCode === ResponseCode.SYSTEM_ERROR) return [];
+          throw error;
+        },
+      ),
+    );
+    const connections = (await Promise.all(listings)).flat();
+    return [...new Map(connections.map((each) => [each.clientId, describeClient(each)])).values()];
+  }
+
+  /** Moves the group on a topic, forwards or back, whether or not it is online. `dryRun` only says what would change. */
+  async reset(group: string, topic: AnyTopic, to: StartPoint, { dryRun = false } = {}): Promise<OffsetChange[]> {
+    const cluster = this.#cluster;
+    const plan = await planReset(
+      cluster,
+      this.#wire(group),
+      cluster.wireName("topic", nameOf(topic)),
+      checkStartPoint(to),
+    );
+    const changes = dryRun ? plan : await applyReset(cluster, this.#wire(group), plan, to);
+    return changes.map((change) => ({ ...change, queue: cluster.userQueue(change.queue) }));
+  }
+
+  async #put(group: string, settings: GroupSettings, wanted: (exists: boolean) => boolean): Promise<string[]> {
+    const groupName = this.#wire(group);
+    const { enabled, broadcast, maxAttempts } = settings;
+    const retries = maxAttempts === undefined ? undefined : wholeNumber("maxAttempts", maxAttempts, 1, 2 ** 31) - 1;
+    const changes = (await this.#brokers.masters(settings)).map(async (master) => {
+      const before = (await this.#tableAt(master)).get(groupName);
+      if (!wanted(before !== undefined)) return [];
+      const body = {
+        ...before,
+        groupName,
+        // In a request, attributes are changes to make.
+        attributes: undefined,
+        consumeEnable: enabled ?? before?.consumeEnable,
+        consumeBroadcastEnable: broadcast ?? before?.consumeBroadcastEnable,
+        retryMaxTimes: retries ?? before?.retryMaxTimes,
+      };
+      await this.#cluster.transport.call(master.address, requests.updateAndCreateSubscriptionGroup, { body }, PATIENT);
+      return [master.brokerName];
+    });
+    return (await Promise.all(changes)).flat();
+  }
+
+  async #tableAt({ address }: BrokerAddress): Promise<Map<string, SubscriptionGroupConfig>> {
+    return (await this.#cluster.transport.call(address, requests.getAllSubscriptionGroupConfig, {}, PATIENT)).body
+      .subscriptionGroupTable;
+  }
+
+  #wire(group: string): string {
+    return this.#cluster.wireName("group", group);
+  }
+}

@@ -1,0 +1,59 @@
+import type { Cluster, MessageQueue } from "@rocketmq-ts/client";
+import {
+  compareQueues,
+  isRetryTopic,
+  requests,
+  versionName,
+  type ClientConnection,
+  type SubscriptionData,
+} from "@rocketmq-ts/common";
+import type { BrokerAddress } from "./brokers.ts";
+
+export interface ClientInfo {
+  readonly clientId: string;
+  readonly address: string;
+  /** `JAVA`, `GO`, or `OTHER` for this client. */
+  readonly language: string;
+  /** The release that it announces. */
+  readonly version: string;
+}
+
+export interface GroupMember extends ClientInfo {
+  /** Each topic's filter. Like `queues`, it is absent if the member did not answer. */
+  readonly subscriptions?: Readonly<Record<string, string>>;
+  readonly queues?: readonly MessageQueue[];
+}
+
+export function describeClient({ clientId, clientAddr, language = "unknown", version }: ClientConnection): ClientInfo {
+  return { clientId, address: clientAddr, language, version: versionName(version) };
+}
+
+/** Asks each member itself, since a broker keeps only one member's subscriptions. `group` is as on the wire. */
+export async function membersOf(
+  cluster: Cluster,
+  masters: readonly BrokerAddress[],
+  consumerGroup: string,
+): Promise<GroupMember[]> {
+  const { transport } = cluster;
+  const known = new Map<string, { client: ClientInfo; via: string }>();
+  const listings = masters.map(async ({ address }) => {
+    const { body } = await transport.call(address, requests.getConsumerConnectionList, { header: { consumerGroup } });
+    for (const connection of body.connectionSet)
+      known.set(connection.clientId, { client: describeClient(connection), via: address });
+  });
+  await Promise.all(listings);
+
+  const filterOf = ({ topic, subString }: SubscriptionData) => [cluster.userName(topic), subString || "*"] as const;
+  const members = [...known.values()].map(async ({ client, via }): Promise<GroupMember> => {
+    const header = { consumerGroup, clientId: client.clientId };
+    const reply = await transport.call(via, requests.getConsumerRunningInfo, { header }).catch(() => undefined);
+    if (!reply) return client;
+    const { subscriptionSet, mqTable } = reply.body;
+    const queues = mqTable
+      .flatMap(([queue, { droped }]) => (droped ? [] : [cluster.userQueue(queue)]))
+      .sort(compareQueues);
+    const subscriptions = subscriptionSet.filter(({ topic }) => !isRetryTopic(topic)).map(filterOf);
+    return { ...client, queues, subscriptions: Object.fromEntries(subscriptions.sort(([a], [b]) => (a < b ? -1 : 1))) };
+  });
+  return (await Promise.all(members)).sort((a, b) => (a.clientId < b.clientId ? -1 : 1));
+}

@@ -1,0 +1,206 @@
+import type { AnyTopic, Cluster, Message, MessageQueue, ValueOf } from "@rocketmq-ts/client";
+import {
+  asRocketMQError,
+  codecOf,
+  GroupQueues,
+  hasCode,
+  invalid,
+  nameOf,
+  ReceivedMessage,
+  TOOLS_GROUP,
+  wholeNumber,
+} from "@rocketmq-ts/client/internal";
+import {
+  deadLetterTopic,
+  decodeRecord,
+  decodeRecords,
+  groupOfTopic,
+  parseOffsetId,
+  Property,
+  requests,
+  ResponseCode,
+  splitKeys,
+  type MessageRecord,
+} from "@rocketmq-ts/common";
+import { PATIENT } from "./brokers.ts";
+
+/** The most that a broker gives for one key. */
+const MAX_BY_KEY = 64;
+const MAX_LISTED = 10_000;
+
+export interface TimeRange {
+  /** By the broker's clock. Both ends are included. */
+  from?: Date | undefined;
+  to?: Date | undefined;
+}
+
+export interface ListOptions extends TimeRange {
+  /** With `from` the earliest this many, else the latest. Default 100, and at most 10,000. */
+  limit?: number | undefined;
+}
+
+export interface Consumption {
+  readonly group: string;
+  /** `consumed` means that the group's offset is past the message: its filter may have skipped it, or a retry may wait. */
+  readonly state: "consumed" | "waiting" | "dead-lettered";
+}
+
+/** A record, and the broker that has it. */
+export interface Found {
+  readonly record: MessageRecord;
+  readonly brokerName: string;
+}
+
+const oldestFirst = ({ record: a, brokerName: x }: Found, { record: b, brokerName: y }: Found) =>
+  a.storeTimestamp - b.storeTimestamp || (x === y ? a.physicalOffset - b.physicalOffset : x < y ? -1 : 1);
+
+/** Finds stored messages. It moves no group's offset. One that cannot be decoded has a `body` and no `value`. */
+export class Messages {
+  readonly #cluster: Cluster;
+  readonly #queues: GroupQueues;
+
+  constructor(cluster: Cluster) {
+    this.#cluster = cluster;
+    this.#queues = new GroupQueues(cluster, TOOLS_GROUP);
+  }
+
+  /** By a message's `id` or its `offsetId`. A send that was repeated has left several copies. */
+  async byId<T extends AnyTopic>(topic: T, id: string): Promise<Message<ValueOf<T>>[]> {
+    return this.present(topic, await this.findById(this.#wire(topic), id));
+  }
+
+  /** Oldest first. Each broker gives its latest 64 at most. */
+  async byKey<T extends AnyTopic>(topic: T, key: string, range: TimeRange = {}): Promise<Message<ValueOf<T>>[]> {
+    const found = await this.#query(this.#wire(topic), key, range, false);
+    return this.present(
+      topic,
+      found.filter(({ record }) => splitKeys(record.property(Property.KEYS)).includes(key)),
+    );
+  }
+
+  /** The messages of a time, from all queues, oldest first. */
+  async byTime<T extends AnyTopic>(
+    topic: T,
+    { from, to, limit = 100 }: ListOptions = {},
+  ): Promise<Message<ValueOf<T>>[]> {
+    wholeNumber("limit", limit, 1, MAX_LISTED);
+    const keep = (found: Found[]) =>
+      from ? found.sort(oldestFirst).slice(0, limit) : found.sort(oldestFirst).slice(-limit);
+    let kept: Found[] = [];
+    for (const queue of (await this.#cluster.routes.lookUp(this.#wire(topic))).readable) {
+      const [first, end] = await Promise.all([
+        this.#queues.offsetAt(queue, from ?? "first"),
+        this.#queues.offsetAt(queue, to ? new Date(to.getTime() + 1) : "last"),
+      ]);
+      const start = from ? first : Math.max(first, end - limit);
+      for await (const page of this.pages(queue, start, Math.min(end, start + limit))) kept = keep([...kept, ...page]);
+    }
+    return this.present(topic, kept);
+  }
+
+  /** How far each group that takes the message's topic has got with it. */
+  async consumption({
+    id,
+    queue: userQueue,
+    queueOffset,
+  }: Pick<Message<unknown>, "id" | "queue" | "queueOffset">): Promise<Consumption[]> {
+    const cluster = this.#cluster;
+    const queue = { ...userQueue, topic: this.#wire(userQueue.topic) };
+    await cluster.routes.fetch(queue.topic);
+    const address = cluster.routes.anyAddressOf(queue.brokerName);
+    const { body } = await cluster.transport.call(address, requests.queryTopicConsumeByWho, {
+      header: { topic: queue.topic },
+    });
+    const states = body.groupList
+      .filter((group) => group !== TOOLS_GROUP)
+      .sort()
+      .map(async (group): Promise<Consumption> => {
+        const passed = ((await new GroupQueues(cluster, group).committed(queue)) ?? 0) > queueOffset;
+        const dead = await this.findById(deadLetterTopic(group), id).catch((error: unknown) => {
+          if (hasCode(error, "TOPIC_NOT_FOUND")) return [];
+          throw error;
+        });
+        return {
+          group: cluster.userName(group),
+          state: dead.length > 0 ? "dead-lettered" : passed ? "consumed" : "waiting",
+        };
+      });
+    return Promise.all(states);
+  }
+
+  /** @internal */
+  async findById(wireTopic: string, id: string): Promise<Found[]> {
+    const byUniqueKey = (await this.#query(wireTopic, id, {}, true)).filter(
+      ({ record }) => record.property(Property.UNIQ_KEY) === id,
+    );
+    if (byUniqueKey.length > 0 || !/^(?:[0-9a-f]{32}|[0-9a-f]{56})$/i.test(id)) return byUniqueKey;
+    // An offset id names a host, but only the topic's own brokers are ever asked.
+    const views = [...(await this.#cluster.routes.lookUp(wireTopic)).brokers.keys()].map((name) =>
+      this.#view(wireTopic, name, id),
+    );
+    return (await Promise.all(views)).flat();
+  }
+
+  /** @internal */
+  async *pages(queue: MessageQueue, start: number, end: number): AsyncGenerator<Found[]> {
+    for (let offset = start; offset < end;) {
+      const { records, nextOffset } = await this.#queues.pull({ queue, offset, maxCount: Math.min(end - offset, 256) });
+      yield records.map((record) => ({ record, brokerName: queue.brokerName }));
+      if (nextOffset <= offset) return;
+      offset = nextOffset;
+    }
+  }
+
+  /** @internal */
+  present<T extends AnyTopic>(topic: T, found: readonly Found[]): Promise<Message<ValueOf<T>>[]> {
+    const cluster = this.#cluster;
+    const messages = found.map(async ({ record, brokerName }) => {
+      const queue = cluster.userQueue({ topic: record.topic, brokerName, queueId: record.queueId });
+      const first = groupOfTopic(record.topic) === undefined ? undefined : record.property(Property.RETRY_TOPIC);
+      const message = new ReceivedMessage(record, cluster.userName(first ?? record.topic), queue);
+      await new Promise((resolve) => resolve(message.decode(codecOf(topic)))).catch(() => undefined);
+      return message as Message<ValueOf<T>>;
+    });
+    return Promise.all(messages);
+  }
+
+  async #query(topic: string, key: string, { from, to }: TimeRange, byId: boolean): Promise<Found[]> {
+    const { routes, transport } = this.#cluster;
+    if (key === "") throw invalid(`The ${byId ? "id" : "key"} is empty`);
+    const times = { beginTimestamp: from?.getTime(), endTimestamp: to?.getTime() };
+    const header = { topic, key, maxNum: MAX_BY_KEY, ...times, uniqueKeyQuery: byId, indexType: byId ? "U" : "K" };
+    const queries = [...(await routes.lookUp(topic)).brokers.keys()].map(async (brokerName) => {
+      const { body } = await transport.call(
+        routes.anyAddressOf(brokerName),
+        requests.queryMessage,
+        { header },
+        PATIENT,
+      );
+      // Apache's index can list a record twice.
+      const records = new Map(decodeRecords(body).map((record) => [record.physicalOffset, record]));
+      return [...records.values()].filter((record) => record.topic === topic).map((record) => ({ record, brokerName }));
+    });
+    return (await Promise.all(queries)).flat().sort(oldestFirst);
+  }
+
+  async #view(topic: string, brokerName: string, offsetId: string): Promise<Found[]> {
+    const { routes, transport } = this.#cluster;
+    try {
+      const header = { topic, offset: parseOffsetId(offsetId).physicalOffset };
+      const record = decodeRecord(
+        (await transport.call(routes.anyAddressOf(brokerName), requests.viewMessageById, { header })).body,
+      );
+      const ofTopic = record.topic === topic || record.property(Property.REAL_TOPIC) === topic;
+      return ofTopic && record.offsetId === offsetId.toUpperCase() ? [{ record, brokerName }] : [];
+    } catch (thrown) {
+      // A client's id has the same shape, and then names a position where there is no message.
+      const { code, responseCode } = asRocketMQError(thrown);
+      if (code === "INVALID_ARGUMENT" || (code === "REFUSED" && responseCode === ResponseCode.SYSTEM_ERROR)) return [];
+      throw thrown;
+    }
+  }
+
+  #wire(topic: AnyTopic): string {
+    return this.#cluster.wireName("topic", nameOf(topic));
+  }
+}

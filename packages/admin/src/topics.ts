@@ -1,0 +1,220 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { RocketMQError, type AnyTopic, type Cluster, type MessageQueue } from "@rocketmq-ts/client";
+import { hasCode, nameOf, wholeNumber } from "@rocketmq-ts/client/internal";
+import {
+  compareQueues,
+  groupOfTopic,
+  isReadable,
+  isSystemTopic,
+  isWritable,
+  Perm,
+  replyTopic,
+  requests,
+  supports,
+  type QueueData,
+  type TopicConfig,
+  type TopicRouteData,
+} from "@rocketmq-ts/common";
+import { quote } from "@rocketmq-ts/remoting";
+import { PATIENT, type BrokerChoice, type Brokers } from "./brokers.ts";
+
+const DEFAULT_QUEUES = 8;
+const ROUTE_WAIT_MS = 15_000;
+
+export interface TopicSettings extends BrokerChoice {
+  /** On each broker. A new topic has 8. */
+  queues?: number | undefined;
+  /** Fewer than `queues` lets the others be drained before the topic shrinks. */
+  writeQueues?: number | undefined;
+  readable?: boolean | undefined;
+  writable?: boolean | undefined;
+}
+
+/** A topic on one broker. */
+export interface TopicPlacement {
+  readonly brokerName: string;
+  /** By broker id. */
+  readonly addresses: Readonly<Record<number, string>>;
+  readonly queues: number;
+  readonly writeQueues: number;
+  readonly readable: boolean;
+  readonly writable: boolean;
+}
+
+export interface QueueExtent {
+  readonly queue: MessageQueue;
+  readonly minOffset: number;
+  /** One past the last message. */
+  readonly maxOffset: number;
+  /** When the last message was stored, in epoch milliseconds. 0 if there is none. */
+  readonly lastTimestamp: number;
+}
+
+type Shape = Pick<TopicConfig, "readQueueNums" | "writeQueueNums" | "perm">;
+
+function reshape(before: Shape, { queues, writeQueues = queues, readable, writable }: TopicSettings): Shape {
+  const bit = (mask: number, on: boolean | undefined) => (on === undefined ? before.perm & mask : on ? mask : 0);
+  const readQueueNums = wholeNumber("queues", queues ?? before.readQueueNums, 1, 1024);
+  return {
+    readQueueNums,
+    // A queue that can be written and not read would swallow messages.
+    writeQueueNums: wholeNumber(
+      "writeQueues",
+      writeQueues ?? Math.min(before.writeQueueNums, readQueueNums),
+      1,
+      readQueueNums,
+    ),
+    perm: bit(Perm.READ, readable) | bit(Perm.WRITE, writable) | (before.perm & Perm.INHERIT),
+  };
+}
+
+export class Topics {
+  readonly #cluster: Cluster;
+  readonly #brokers: Brokers;
+
+  constructor(cluster: Cluster, brokers: Brokers) {
+    this.#cluster = cluster;
+    this.#brokers = brokers;
+  }
+
+  /** Users' topics, sorted. `system` adds the brokers' own, and groups' retry and dead-letter topics. */
+  async list({ system = false } = {}): Promise<string[]> {
+    const { nameServers, namespace } = this.#cluster;
+    const [{ body }, brokers] = await Promise.all([
+      nameServers.ask(requests.getAllTopicListFromNameServer, {}),
+      this.#brokers.list(),
+    ]);
+    const own = new Set(brokers.flatMap(({ cluster, brokerName }) => [cluster, brokerName, replyTopic(cluster)]));
+    return body.topicList
+      .filter((name) => system || !(own.has(name) || isSystemTopic(name) || groupOfTopic(name) !== undefined))
+      .filter((name) => !namespace || this.#cluster.userName(name) !== name)
+      .map((name) => this.#cluster.userName(name))
+      .sort();
+  }
+
+  /** Creates it on the brokers that lack it, leaves the others as they are, and gives the names of the former. */
+  async create(topic: AnyTopic, settings: TopicSettings = {}): Promise<string[]> {
+    const name = this.#cluster.wireName("topic", nameOf(topic));
+    const shape = reshape(
+      { readQueueNums: DEFAULT_QUEUES, writeQueueNums: DEFAULT_QUEUES, perm: Perm.READ_WRITE },
+      settings,
+    );
+    const [masters, route] = await Promise.all([this.#brokers.masters(settings), this.#routeIfAny(name)]);
+    const lacking = masters.filter(
+      ({ brokerName }) => !route?.queueDatas.some((each) => each.brokerName === brokerName),
+    );
+    await Promise.all(
+      lacking.map(({ brokerName, address }) => this.#put(address, brokerName, { topic: name, ...shape })),
+    );
+    return lacking.map(({ brokerName }) => brokerName);
+  }
+
+  /** Changes what is given, on the brokers that have the topic. Messages in queues that it loses cannot be read. */
+  async update(topic: AnyTopic, settings: TopicSettings): Promise<void> {
+    const name = this.#cluster.wireName("topic", nameOf(topic));
+    const [masters, { queueDatas }] = await Promise.all([
+      this.#brokers.masters(settings),
+      this.#cluster.routes.fetch(name),
+    ]);
+    const holders = masters.filter(({ brokerName }) => queueDatas.some((each) => each.brokerName === brokerName));
+    const updates = holders.map(async ({ brokerName, address }) => {
+      const before = await this.#configAt(address, name);
+      const { order, topicSysFlag, topicFilterType } = before;
+      await this.#put(address, brokerName, {
+        topic: name,
+        order,
+        topicSysFlag,
+        topicFilterType,
+        ...reshape(before, settings),
+      });
+    });
+    await Promise.all(updates);
+  }
+
+  /** Deletes it, with its messages, from every broker and name server. Gives false if there was no such topic. */
+  async delete(topic: AnyTopic): Promise<boolean> {
+    const { transport, nameServers, routes } = this.#cluster;
+    const header = { topic: this.#cluster.wireName("topic", nameOf(topic)) };
+    const route = await this.#routeIfAny(header.topic);
+    if (!route) return false;
+    const masters = route.queueDatas.map(({ brokerName }) => routes.masterOf(brokerName));
+    await Promise.all(
+      masters.map((address) => transport.call(address, requests.deleteTopicInBroker, { header }, PATIENT)),
+    );
+    await nameServers.askAll(requests.deleteTopicInNamesrv, { header });
+    return true;
+  }
+
+  async route(topic: AnyTopic): Promise<TopicPlacement[]> {
+    const { routes } = this.#cluster;
+    const { queueDatas } = await routes.fetch(this.#cluster.wireName("topic", nameOf(topic)));
+    return queueDatas
+      .sort((a, b) => (a.brokerName < b.brokerName ? -1 : 1))
+      .map(({ brokerName, readQueueNums: queues, writeQueueNums: writeQueues, perm }) => {
+        const addresses = Object.fromEntries(routes.addressesOf(brokerName));
+        return { brokerName, addresses, queues, writeQueues, readable: isReadable(perm), writable: isWritable(perm) };
+      });
+  }
+
+  async status(topic: AnyTopic): Promise<QueueExtent[]> {
+    const { routes, transport } = this.#cluster;
+    const header = { topic: this.#cluster.wireName("topic", nameOf(topic)) };
+    const { queueDatas } = await routes.fetch(header.topic);
+    const replies = await Promise.all(
+      queueDatas.map(({ brokerName }) =>
+        transport.call(routes.anyAddressOf(brokerName), requests.getTopicStatsInfo, { header }, PATIENT),
+      ),
+    );
+    return replies
+      .flatMap(({ body }) => body.offsetTable)
+      .sort(([a], [b]) => compareQueues(a, b))
+      .map(([queue, { minOffset, maxOffset, lastUpdateTimestamp }]) => {
+        return { queue: this.#cluster.userQueue(queue), minOffset, maxOffset, lastTimestamp: lastUpdateTimestamp };
+      });
+  }
+
+  /** A route shows a topic's permission only as far as its broker's own allows. */
+  async #configAt(address: string, topic: string): Promise<TopicConfig> {
+    const { transport } = this.#cluster;
+    if (supports(await transport.versionOf(address, topic), "topicAttributes")) {
+      return (await transport.call(address, requests.getTopicConfig, { header: { topic } })).body;
+    }
+    const config = (await transport.call(address, requests.getAllTopicConfig, {}, PATIENT)).body.topicConfigTable.get(
+      topic,
+    );
+    if (config) return config;
+    throw new RocketMQError("TOPIC_NOT_FOUND", `${address} does not have the topic ${quote(topic)}`, { address });
+  }
+
+  /** Resolves once clients can see the change, which Apache's brokers pass on in the background. */
+  async #put(
+    address: string,
+    brokerName: string,
+    header: Shape & Partial<Pick<TopicConfig, "order" | "topicSysFlag" | "topicFilterType">> & { topic: string },
+  ) {
+    await this.#cluster.transport.call(address, requests.updateAndCreateTopic, { header }, PATIENT);
+    const deadlineMs = performance.now() + ROUTE_WAIT_MS;
+    const sized = (each: QueueData) =>
+      each.brokerName === brokerName &&
+      each.readQueueNums === header.readQueueNums &&
+      each.writeQueueNums === header.writeQueueNums;
+    for (;;) {
+      const shown = (await this.#routeIfAny(header.topic))?.queueDatas.find(sized);
+      const late = performance.now() > deadlineMs;
+      // The broker's own permission may hide part of the topic's for good.
+      if (shown && (shown.perm === header.perm || late)) return;
+      if (late)
+        throw new RocketMQError("TIMEOUT", `${address} took ${quote(header.topic)}, but has not told the name server`, {
+          address,
+        });
+      await sleep(20);
+    }
+  }
+
+  #routeIfAny(topic: string): Promise<TopicRouteData | undefined> {
+    return this.#cluster.routes.fetch(topic).catch((error: unknown) => {
+      if (hasCode(error, "TOPIC_NOT_FOUND")) return undefined;
+      throw error;
+    });
+  }
+}

@@ -1,0 +1,159 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { Admin } from "@rocketmq-ts/admin";
+import type { BrokerOptions } from "@rocketmq-ts/broker";
+import {
+  connect,
+  MQClientInstance,
+  type AnyTopic,
+  type ConnectOptions,
+  type Message,
+  type ValueOf,
+} from "@rocketmq-ts/client";
+import { systemClock, type Clock, type Logger } from "@rocketmq-ts/common";
+import { startNameServer, type NameServer } from "@rocketmq-ts/namesrv";
+import { EmbeddedBroker } from "./embedded-broker.ts";
+import { ManualClock } from "./manual-clock.ts";
+import { settle } from "./settle.ts";
+
+const MAX_BROKERS = 1000;
+const DEFAULT_QUEUES = 4;
+
+export interface ClusterOptions {
+  /** Made before the cluster is returned, on every broker, with 4 queues each unless `queues` is given. */
+  topics?: readonly (AnyTopic | { readonly topic: AnyTopic; readonly queues: number })[] | undefined;
+  /** They are named `broker-a`, `broker-b` and so on. Default 1. */
+  brokers?: number | undefined;
+  /** With `"manual"`, delays, retries and transaction checks wait for `cluster.clock.advance`. */
+  clock?: "manual" | undefined;
+  /** Kept after closing. Default: a temporary folder, which is deleted. */
+  dataDir?: string | undefined;
+  /** The name server's port. Default: a free one. */
+  port?: number | undefined;
+  /** The first broker's port. Each further one is 10 above the last. Default: free ones. */
+  brokerPort?: number | undefined;
+  /** Keys of `broker.conf`, and the other options of `startBroker`, for every broker. */
+  broker?:
+    | Partial<Omit<BrokerOptions, "brokerName" | "listenPort" | "namesrvAddr" | "storePathRootDir" | "clock">>
+    | undefined;
+  /** For the cluster's own client, which `topics`, `admin` and `read` use: what brokers with ACL or TLS need. */
+  client?: Pick<ConnectOptions, "credentials" | "tls"> | undefined;
+  /** How long `settled` and `advance` wait without any progress. Default 4,000. */
+  settleTimeoutMs?: number | undefined;
+  logger?: Logger | undefined;
+}
+
+/** A name server and brokers in this process, on loopback. */
+export class EmbeddedCluster<C extends Clock = Clock> implements AsyncDisposable {
+  /** For `connect`. */
+  readonly nameServers: string;
+  /** Give it to `connect` too. */
+  readonly clock: C;
+  readonly brokers: readonly EmbeddedBroker[];
+  readonly admin: Admin;
+  readonly #nameServer: NameServer;
+  readonly #mq: MQClientInstance;
+  readonly #clients: MQClientInstance[] = [];
+  readonly #options: ClusterOptions;
+  readonly #temporaryDir: string | undefined;
+  #closing: Promise<void> | undefined;
+
+  /** @internal Use `startCluster()`. */
+  constructor(nameServer: NameServer, dataDir: string, options: ClusterOptions) {
+    const { brokers = 1, brokerPort, logger } = options;
+    const clock = options.clock === "manual" ? new ManualClock(Date.now(), () => this.settled()) : systemClock;
+    this.nameServers = nameServer.address;
+    this.clock = clock as C;
+    this.#nameServer = nameServer;
+    this.#options = options;
+    this.#temporaryDir = options.dataDir === undefined ? dataDir : undefined;
+    this.brokers = Array.from({ length: brokers }, (_, index) => {
+      const name = `broker-${index < 26 ? String.fromCharCode(97 + index) : index + 1}`;
+      return new EmbeddedBroker(name, {
+        logger,
+        // Data that is about to be deleted needs no reserve against a full disk.
+        reserveBytes: this.#temporaryDir === undefined ? undefined : 0,
+        ...options.broker,
+        namesrvAddr: nameServer.address,
+        listenPort: brokerPort ? brokerPort + 10 * index : 0,
+        storePathRootDir: join(dataDir, name),
+        clock,
+      });
+    });
+    this.#mq = new MQClientInstance({ ...options.client, nameServers: this.nameServers, logger });
+    this.admin = new Admin(this.#mq);
+  }
+
+  /** A client with this cluster's address and clock, which is closed with the cluster. */
+  async connect(options: ConnectOptions = {}): Promise<MQClientInstance> {
+    const mq = await connect({ ...this.#options.client, nameServers: this.nameServers, clock: this.clock, ...options });
+    this.#clients.push(mq);
+    return mq;
+  }
+
+  /** Resolves once nothing is due and every online group has caught up. Otherwise it rejects, naming who has not. */
+  settled({ timeoutMs = this.#options.settleTimeoutMs ?? 4000 } = {}): Promise<void> {
+    const running = () => this.brokers.flatMap((broker) => broker.running ?? []);
+    return settle(running, this.clock instanceof ManualClock ? this.clock : undefined, timeoutMs);
+  }
+
+  /** Every message that is in a topic now, oldest first. */
+  async read<T extends AnyTopic>(topic: T): Promise<Message<ValueOf<T>>[]> {
+    const messages: Message<ValueOf<T>>[] = [];
+    for await (const message of await this.#mq.read(topic, { follow: false })) messages.push(message);
+    // An offset id ends with the position in its broker's log.
+    return messages.sort((a, b) => a.storeTimestamp - b.storeTimestamp || (a.offsetId < b.offsetId ? -1 : 1));
+  }
+
+  /** Every message that a group has given up on. */
+  async deadLetters(group: string): Promise<Message[]> {
+    const messages: Message[] = [];
+    for await (const message of this.admin.deadLetters.all(group)) messages.push(message);
+    return messages;
+  }
+
+  close(): Promise<void> {
+    return (this.#closing ??= this.#close());
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  async #close(): Promise<void> {
+    await Promise.all([this.#mq, ...this.#clients].map((mq) => mq.close()));
+    const stops = this.brokers.map((broker) => broker.retire());
+    await Promise.allSettled(stops);
+    await this.#nameServer.close();
+    if (this.#temporaryDir !== undefined) await rm(this.#temporaryDir, { recursive: true, force: true });
+    await Promise.all(stops);
+  }
+}
+
+/** Starts a cluster. Any number can run side by side. */
+export function startCluster(options: ClusterOptions & { clock: "manual" }): Promise<EmbeddedCluster<ManualClock>>;
+export function startCluster(options?: ClusterOptions): Promise<EmbeddedCluster>;
+export async function startCluster(options: ClusterOptions = {}): Promise<EmbeddedCluster> {
+  const { brokers = 1, topics = [], port = 0, dataDir, logger } = options;
+  if (!Number.isInteger(brokers) || brokers < 1 || brokers > MAX_BROKERS) {
+    throw new RangeError(`brokers must be a whole number from 1 to ${MAX_BROKERS}, not ${brokers}`);
+  }
+  if (![undefined, "manual"].includes(options.clock)) throw new RangeError('clock must be "manual", or left out');
+  const kvConfigPath = dataDir === undefined ? undefined : join(dataDir, "kvConfig.json");
+  const nameServer = await startNameServer({ listenPort: port, kvConfigPath, tls: options.broker?.tls, logger });
+  let cluster: EmbeddedCluster | undefined;
+  try {
+    cluster = new EmbeddedCluster(nameServer, dataDir ?? (await mkdtemp(join(tmpdir(), "rocketmq-ts-"))), options);
+    await Promise.all(cluster.brokers.map((broker) => broker.start()));
+    for (const given of topics) {
+      const { topic, queues } =
+        typeof given === "object" && "topic" in given ? given : { topic: given, queues: DEFAULT_QUEUES };
+      await cluster.admin.topics.create(topic, { queues });
+    }
+    return cluster;
+  } catch (error) {
+    await (cluster ?? nameServer).close();
+    throw error;
+  }
+}

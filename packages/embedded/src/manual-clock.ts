@@ -1,0 +1,79 @@
+import { queueKey, type Clock, type QueueHold } from "@rocketmq-ts/common";
+
+interface Alarm {
+  readonly dueMs: number;
+  readonly task: () => void | Promise<void>;
+  readonly holds: string | undefined;
+}
+
+const keyOf = ({ group, queue }: QueueHold) => `${group} ${queueKey(queue)}`;
+
+/** A clock that stands still until it is told to move. */
+export class ManualClock implements Clock {
+  readonly #settle: () => Promise<void>;
+  readonly #alarms = new Set<Alarm>();
+  #nowMs: number;
+  #running = 0;
+  #advancing: Promise<unknown> = Promise.resolve();
+
+  /** `settle` resolves once all that the clock has set off has run its course. */
+  constructor(nowMs: number, settle: () => Promise<void>) {
+    this.#nowMs = nowMs;
+    this.#settle = settle;
+  }
+
+  now(): number {
+    return this.#nowMs;
+  }
+
+  at(dueMs: number, task: () => void | Promise<void>, holds?: QueueHold): () => void {
+    const alarm = { dueMs, task, holds: holds && keyOf(holds) };
+    this.#alarms.add(alarm);
+    if (dueMs <= this.#nowMs) setImmediate(() => this.#ringDue());
+    return () => this.#alarms.delete(alarm);
+  }
+
+  /** Steps to each time at which something is due, and waits there until the cluster has settled. */
+  advance(ms: number): Promise<void> {
+    if (!Number.isFinite(ms) || ms < 0) return Promise.reject(new RangeError(`The clock cannot advance by ${ms} ms`));
+    const advancing = this.#advancing.then(() => this.#advanceTo(this.#nowMs + ms));
+    this.#advancing = advancing.catch(() => undefined);
+    return advancing;
+  }
+
+  /** @internal Whether a task is due or running. */
+  get busy(): boolean {
+    return this.#running > 0 || this.#nextMs() <= this.#nowMs;
+  }
+
+  /** @internal Whether a consumer waits for this clock before it can go on with the queue. */
+  isHolding(hold: QueueHold): boolean {
+    const key = keyOf(hold);
+    return [...this.#alarms].some(({ holds }) => holds === key);
+  }
+
+  async #advanceTo(targetMs: number): Promise<void> {
+    await this.#settle();
+    while (this.#nowMs < targetMs) {
+      this.#nowMs = Math.min(Math.max(this.#nextMs(), this.#nowMs), targetMs);
+      this.#ringDue();
+      await this.#settle();
+    }
+  }
+
+  #nextMs(): number {
+    let nextMs = Infinity;
+    for (const { dueMs } of this.#alarms) nextMs = Math.min(nextMs, dueMs);
+    return nextMs;
+  }
+
+  #ringDue(): void {
+    for (const alarm of [...this.#alarms]
+      .filter(({ dueMs }) => dueMs <= this.#nowMs)
+      .sort((a, b) => a.dueMs - b.dueMs)) {
+      if (!this.#alarms.delete(alarm)) continue;
+      this.#running++;
+      void Promise.resolve(alarm.task()).finally(() => this.#running--);
+    }
+  }
+}
