@@ -19,9 +19,9 @@ export class LineReader implements AsyncIterable<Line[]> {
   /** Unknown for a pipe. */
   readonly sizeBytes: number | undefined;
   readBytes = 0;
-  readonly #chunks: AsyncIterable<Buffer>;
+  readonly #chunks: AsyncIterable<Buffer> | Iterable<Buffer>;
 
-  constructor(name: string, chunks: AsyncIterable<Buffer>, sizeBytes?: number) {
+  constructor(name: string, chunks: AsyncIterable<Buffer> | Iterable<Buffer>, sizeBytes?: number) {
     this.name = name;
     this.#chunks = chunks;
     this.sizeBytes = sizeBytes;

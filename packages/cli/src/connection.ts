@@ -1,0 +1,61 @@
+import type { Command } from "@commander-js/extra-typings";
+import type { Credentials, MQClientInstance } from "@rocketmq-ts/client";
+import { usageError } from "./exit.ts";
+import { readProperties, readText } from "./io/files.ts";
+import { userPath } from "./io/paths.ts";
+import { warn } from "./io/terminal.ts";
+
+export interface ConnectionFlags {
+  namesrv?: string | undefined;
+  namespace?: string | undefined;
+  credentials?: string | undefined;
+  tls?: boolean | undefined;
+  tlsCa?: string | undefined;
+}
+
+/** A subcommand that talks to a cluster. */
+export function clientCommand<Usage extends string>(parent: Command, usage: Usage, description: string) {
+  return parent
+    .command(usage)
+    .description(description)
+    .optionsGroup("Connection:")
+    .option("-n, --namesrv <addresses>", "name servers, joined by ; (default: NAMESRV_ADDR, else 127.0.0.1:9876)")
+    .option("--namespace <name>", "the prefix of topics and groups")
+    .option(
+      "--credentials <file>",
+      "a file with accessKey and secretKey (default: ROCKETMQ_ACCESS_KEY and ROCKETMQ_SECRET_KEY)",
+    )
+    .option("--tls", "use TLS")
+    .option("--tls-ca <file>", "use TLS, and trust this certificate authority")
+    .optionsGroup("Options:");
+}
+
+export async function credentialsOf(file: string | undefined): Promise<Credentials | undefined> {
+  const { ROCKETMQ_ACCESS_KEY, ROCKETMQ_SECRET_KEY } = process.env;
+  const pairs = file === undefined ? undefined : await readProperties(userPath(file));
+  const fromFile = (name: string) =>
+    pairs?.find(([key]) => key.toLowerCase() === name)?.[1].replace(/^(["'])(.*)\1$/, "$2");
+  const [accessKey, secretKey] = pairs
+    ? [fromFile("accesskey"), fromFile("secretkey")]
+    : [ROCKETMQ_ACCESS_KEY, ROCKETMQ_SECRET_KEY];
+  if (accessKey && secretKey) return { accessKey, secretKey };
+  if (file !== undefined) throw usageError(`${file} needs the lines accessKey=… and secretKey=…`);
+  if (accessKey || secretKey) throw usageError("Set both ROCKETMQ_ACCESS_KEY and ROCKETMQ_SECRET_KEY, or neither");
+  return undefined;
+}
+
+export async function withClient<T>(flags: ConnectionFlags, work: (mq: MQClientInstance) => Promise<T>): Promise<T> {
+  const { connect } = await import("@rocketmq-ts/client");
+  const mq = await connect({
+    nameServers: flags.namesrv ?? (process.env.NAMESRV_ADDR || "127.0.0.1:9876"),
+    namespace: flags.namespace,
+    credentials: await credentialsOf(flags.credentials),
+    tls: flags.tlsCa === undefined ? flags.tls : { ca: await readText(userPath(flags.tlsCa)) },
+    onError: (error) => warn(error.message),
+  });
+  try {
+    return await work(mq);
+  } finally {
+    await mq.close();
+  }
+}

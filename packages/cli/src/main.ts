@@ -1,0 +1,33 @@
+import { createRequire } from "node:module";
+import { Command } from "@commander-js/extra-typings";
+import { addDemo } from "./commands/demo.ts";
+import { addSend } from "./commands/send.ts";
+import { addServers } from "./commands/servers.ts";
+import { addTail } from "./commands/tail.ts";
+import { EXIT_CODES_HELP, exitCodeOf, explain } from "./exit.ts";
+import { warn } from "./io/terminal.ts";
+
+const { version } = createRequire(import.meta.url)("../package.json") as { version: string };
+
+// A reader that has had enough, such as `head`, is not a failure.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") warn(`Cannot write the output: ${error.message}`);
+  process.exit(error.code === "EPIPE" ? 0 : 1);
+});
+
+const program = new Command("rocketmq-ts")
+  .description("RocketMQ without a JVM: servers, a development cluster, and tools for any cluster")
+  .version(version)
+  .showHelpAfterError("Add --help for usage and examples.")
+  .addHelpText("after", EXIT_CODES_HELP)
+  .exitOverride();
+
+for (const add of [addDemo, addServers, addSend, addTail]) add(program);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  const message = explain(error);
+  if (message !== undefined) warn(message);
+  process.exitCode = exitCodeOf(error);
+}

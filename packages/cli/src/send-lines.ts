@@ -1,0 +1,60 @@
+import type { Producer, Receipt, SendOptions } from "@rocketmq-ts/client";
+import { CommandError } from "./exit.ts";
+import type { Line, LineReader } from "./io/lines.ts";
+import { withProgress } from "./io/progress.ts";
+import { countOf } from "./io/terminal.ts";
+
+export interface Sending {
+  readonly producer: Producer;
+  readonly topic: string;
+  readonly optionsFor: (line: Line) => SendOptions;
+  readonly onStored?: (line: Line, receipt: Receipt) => void;
+  readonly signal: AbortSignal;
+}
+
+/** Sends each line as a message, in bounded memory, and gives their number. It stops at the first failure. */
+export async function sendLines(
+  reader: LineReader,
+  { producer, topic, optionsFor, onStored, signal }: Sending,
+): Promise<number> {
+  let stored = 0;
+  let failure: { line: number; error: Error & { code?: unknown } } | undefined;
+  const fail = (line: number, error: Error) => {
+    if (!failure || line < failure.line) failure = { line, error };
+  };
+  const send = (line: Line) =>
+    producer
+      .send(topic, line.body, {
+        ...optionsFor(line),
+        mode: "ASYNC",
+        callback(error, receipt) {
+          if (error) return fail(line.number, error);
+          stored++;
+          onStored?.(line, receipt);
+        },
+      })
+      .catch((error: unknown) => fail(line.number, error as Error));
+
+  const progress = () => ({
+    count: stored,
+    fraction: reader.sizeBytes ? reader.readBytes / reader.sizeBytes : undefined,
+  });
+  await withProgress("Sending", progress, async () => {
+    try {
+      for await (const lines of reader) {
+        for (const line of lines) if (!failure && !signal.aborted) await send(line);
+        if (failure || signal.aborted) break;
+      }
+    } finally {
+      await producer.flush();
+    }
+  });
+  const sofar = `${countOf(stored, "message")} had been stored`;
+  if (failure)
+    throw new CommandError(
+      failure.error.code,
+      `Line ${failure.line} of ${reader.name} failed: ${failure.error.message}. ${sofar}`,
+    );
+  if (signal.aborted) throw new Error(`Interrupted. ${sofar}`);
+  return stored;
+}

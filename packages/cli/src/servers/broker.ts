@@ -1,0 +1,38 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { BrokerConfig, startBroker } from "@rocketmq-ts/broker";
+import { ConfigError } from "@rocketmq-ts/common";
+import { credentialsOf } from "../connection.ts";
+import { userPath } from "../io/paths.ts";
+import { print } from "../io/terminal.ts";
+import { ConfigFile } from "./config-file.ts";
+import { describeBroker, Lifetime, listIgnored, printSettings, serverLogger, type ServerFlags } from "./running.ts";
+
+export const defaultStore = (): string => join(homedir(), ".rocketmq-ts", "store");
+
+export async function runBroker(flags: ServerFlags & { namesrvAddr?: string | undefined }): Promise<void> {
+  const file = await ConfigFile.read(flags.configFile);
+  const tls = await file.takeTls();
+  const defaults = { aclFile: file.takeAclFile(), namesrvAddr: process.env.NAMESRV_ADDR || undefined };
+  const { config: read, ignoredKeys } = BrokerConfig.fromProperties(file.rest, defaults);
+  const storePathRootDir = userPath(read.storePathRootDir ?? defaultStore());
+  const config = { ...read, storePathRootDir, namesrvAddr: flags.namesrvAddr ?? read.namesrvAddr };
+  if (flags.printConfigItem) return printSettings(BrokerConfig.toProperties(config));
+  if (config.aclEnable && config.aclFile === undefined)
+    throw new ConfigError("aclEnable needs aclFile, or ROCKETMQ_HOME with conf/plain_acl.yml");
+
+  const lifetime = new Lifetime();
+  const logger = serverLogger(flags.logLevel);
+  listIgnored(logger, ignoredKeys);
+  if (!config.namesrvAddr) logger.warn({}, "No name server is given, so no client will find this broker. Use -n");
+  await using broker = await startBroker({
+    ...config,
+    tls: tls.server,
+    nameServerTls: tls.client,
+    nameServerCredentials: await credentialsOf(undefined),
+    logger,
+    onFailure: lifetime.fail,
+  });
+  await print(`The broker[${config.brokerName}, ${broker.address}] boot success. ${await describeBroker(broker)}`);
+  await lifetime.ended();
+}

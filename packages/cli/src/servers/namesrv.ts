@@ -1,0 +1,36 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { PlainAccessValidator } from "@rocketmq-ts/acl";
+import { ConfigError } from "@rocketmq-ts/common";
+import { NamesrvConfig, startNameServer } from "@rocketmq-ts/namesrv";
+import { userPath } from "../io/paths.ts";
+import { print } from "../io/terminal.ts";
+import { ConfigFile } from "./config-file.ts";
+import { Lifetime, listIgnored, printSettings, serverLogger, type ServerFlags } from "./running.ts";
+
+export async function runNameServer(flags: ServerFlags): Promise<void> {
+  const file = await ConfigFile.read(flags.configFile);
+  const folder = join(homedir(), "namesrv");
+  const { server: tls } = await file.takeTls();
+  const aclFile = file.takeAclFile();
+  const aclEnable = file.takeOneOf("aclEnable", "false", "true") === "true";
+  const defaults = {
+    kvConfigPath: join(folder, "kvConfig.json"),
+    configStorePath: file.path ?? join(folder, "namesrv.properties"),
+  };
+  const { config, ignoredKeys } = NamesrvConfig.fromProperties(file.rest, defaults);
+  if (flags.printConfigItem) return printSettings(NamesrvConfig.toProperties(config));
+  if (aclEnable && aclFile === undefined)
+    throw new ConfigError("aclEnable needs aclFile, or ROCKETMQ_HOME with conf/plain_acl.yml");
+
+  const lifetime = new Lifetime();
+  const logger = serverLogger(flags.logLevel);
+  listIgnored(logger, ignoredKeys);
+  const validator =
+    aclEnable && aclFile !== undefined ? await PlainAccessValidator.open(aclFile, { logger }) : undefined;
+  const administrators = validator && (() => validator.administrators());
+  const kvConfigPath = userPath(config.kvConfigPath ?? defaults.kvConfigPath);
+  await using server = await startNameServer({ ...config, kvConfigPath, tls, administrators, logger });
+  await print(`The Name Server boot success. address=${server.address} kvConfig=${kvConfigPath}`);
+  await lifetime.ended();
+}
