@@ -3,6 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   ssr: { resolve: { conditions: ["@rocketmq-ts/source", "node"] } },
   test: {
+    maxConcurrency: 8,
     projects: [
       {
         extends: true,

@@ -30,7 +30,8 @@ export class ConfigFile {
   takeOneOf<const T extends string>(key: string, ...choices: [T, ...T[]]): T {
     const value = this.take(key) ?? choices[0];
     const choice = choices.find((each) => each === value.toLowerCase());
-    if (choice === undefined) throw new ConfigError(`${key} must be ${choices.join(" or ")}, not ${quote(value)}`);
+    if (choice === undefined)
+      throw new ConfigError(`${key} must be ${[...new Set(choices)].join(" or ")}, not ${quote(value)}`);
     return choice;
   }
 
@@ -50,8 +51,15 @@ export class ConfigFile {
     const [cert, key, ca] = [await pem("server.cert"), await pem("server.key"), await pem("server.trustCert")];
     const client = { cert: await pem("client.cert"), key: await pem("client.key"), ca: await pem("client.trustCert") };
     const passphrase = this.take("tls.server.keyPassword");
-    const mode = this.takeOneOf("tls.server.mode", "permissive", "enforcing", "disabled");
     const clientAuth = this.takeOneOf("tls.server.need.client.auth", "none", "optional", "require");
+    // Plain peers would get round a required certificate.
+    const mode = this.takeOneOf(
+      "tls.server.mode",
+      clientAuth === "require" ? "enforcing" : "permissive",
+      "permissive",
+      "enforcing",
+      "disabled",
+    );
     const dialsWithTls = this.takeOneOf("tls.enable", "false", "true") === "true";
     if (!(cert && key) && mode !== "disabled" && (cert || key || mode === "enforcing" || clientAuth !== "none")) {
       throw new ConfigError("TLS needs both tls.server.certPath and tls.server.keyPath");

@@ -1,0 +1,15 @@
+import { describe } from "vitest";
+import { connecting } from "./connecting.ts";
+import { consuming } from "./consuming.ts";
+import { operating } from "./operating.ts";
+import { parking } from "./parking.ts";
+import { producing } from "./producing.ts";
+import { reading } from "./reading.ts";
+import { sharing } from "./sharing.ts";
+import type { Target } from "./world.ts";
+
+/** What the client does, on any cluster. */
+export function behaviourSuite(target: Target): void {
+  for (const part of [producing, parking, consuming, sharing, reading, operating, connecting])
+    describe(part.name, () => part(target));
+}

@@ -1,0 +1,131 @@
+import { randomBytes } from "node:crypto";
+import { Admin } from "@rocketmq-ts/admin";
+import { connect, type ConnectOptions } from "@rocketmq-ts/client";
+import { test, type TestContext } from "vitest";
+import { Relay } from "../support/relay.ts";
+
+/** The `broker.conf` keys that the suite needs: retries and checks come within a second or so. */
+export const QUICK_BROKER = {
+  messageDelayLevel: "1s 1s 1s 1s 1s 2s",
+  transactionCheckInterval: 500,
+  transactionTimeOut: 500,
+  recallMessageEnable: true,
+};
+
+export const ADMINISTRATOR = { accessKey: "administrator", secretKey: "0012345678" };
+export const PLAIN_ACL = `accounts:\n- accessKey: ${ADMINISTRATOR.accessKey}\n  secretKey: "${ADMINISTRATOR.secretKey}"\n  admin: true\n`;
+
+export interface Addresses {
+  readonly nameServers: string;
+  readonly brokerAddresses: readonly string[];
+}
+
+export interface OwnCluster extends Addresses {
+  /** As abruptly as this kind of cluster allows. */
+  kill(broker: number): Promise<void>;
+  revive(broker: number): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** A kind of cluster. Each is configured with `QUICK_BROKER`. */
+export interface Target {
+  /** Whether it is 5.x, and so has timers and recall. */
+  readonly modern: boolean;
+  /** One broker, which many tests use at once. */
+  shared(): Promise<Addresses>;
+  /** With `secure` it takes only `ADMINISTRATOR`, and offers TLS with that certificate. */
+  start(options: { brokers?: number; secure?: { cert: string; key: string } }): Promise<OwnCluster>;
+}
+
+export const unique = (prefix: string) => `${prefix}-${randomBytes(5).toString("hex")}`;
+export const range = (count: number, from = 0) => Array.from({ length: count }, (_, i) => String(from + i));
+export const sorted = (values: readonly string[]) => values.toSorted((a, b) => Number(a) - Number(b));
+export const SENDS = [310, 320];
+
+/** A promise, with the function that resolves it. */
+export function gate() {
+  let open!: () => void;
+  const opened = new Promise<void>((resolve) => (open = resolve));
+  return { open, opened };
+}
+
+/** One test's clients on a cluster. They are closed when the test ends. */
+export async function worldOf(
+  cluster: Addresses,
+  { expect, onTestFinished }: TestContext,
+  defaults: ConnectOptions = {},
+) {
+  const errors = [];
+  const client = async (options: ConnectOptions = {}) => {
+    const { nameServers } = cluster;
+    const base = { nameServers, delayLevels: QUICK_BROKER.messageDelayLevel, requestTimeoutMs: 10_000 };
+    const mq = await connect({ ...base, onError: (error) => errors.push(error), ...defaults, ...options });
+    onTestFinished(() => mq.close({ timeoutMs: 1000 }));
+    return mq;
+  };
+  const mq = await client();
+  const admin = new Admin(mq);
+  const producer = await mq.producer({ timeoutMs: 30_000 });
+  const world = {
+    ...cluster,
+    expect,
+    client,
+    mq,
+    admin,
+    producer,
+    group: unique("group"),
+    /** What its clients have reported. */
+    errors,
+    codes: () => errors.map(({ code }) => code),
+    async newTopic(queues = 4) {
+      const name = unique("topic");
+      await admin.topics.create(name, { queues });
+      return name;
+    },
+    fill: (topic: string, values: readonly string[], options = {}) =>
+      Promise.all(values.map((value) => producer.send(topic, value, options))),
+    /** Every message that the topic holds now. */
+    async read(topic, options = {}) {
+      const messages = [];
+      for await (const message of await mq.read(topic, { follow: false, ...options })) messages.push(message);
+      return messages;
+    },
+    values: async (topic, options = {}) => (await world.read(topic, options)).map(({ value }) => value),
+    /** Starts a member on a client of its own, and records its deliveries. */
+    async member(topic, options = {}, handler = undefined, connectOptions = {}) {
+      const messages = [];
+      const values = [];
+      const own = await client(connectOptions);
+      const consumer = await own.consume(topic, { group: world.group, ...options }, (message, context) => {
+        messages.push(message);
+        values.push(message.value);
+        return handler?.(message, context);
+      });
+      const queueIds = () =>
+        consumer.queues.filter(({ queue }) => !queue.topic.startsWith("%")).map(({ queue }) => queue.queueId);
+      return { mq: own, consumer, messages, values, queueIds };
+    },
+    lag: async (topic, group = undefined) =>
+      (await admin.groups.lag(group ?? world.group, { topic, owners: false })).reduce((sum, { lag }) => sum + lag, 0),
+    /** A relay to one broker, and the option that sends a client through it. */
+    async relay(broker = 0) {
+      const relay = await Relay.start(cluster.brokerAddresses[broker]);
+      onTestFinished(() => relay.close());
+      return {
+        relay,
+        through: {
+          resolveAddress: (address) => (address === cluster.brokerAddresses[broker] ? relay.address : address),
+        },
+      };
+    },
+  };
+  return world;
+}
+
+export type World = Awaited<ReturnType<typeof worldOf>>;
+
+/** Declares tests that run side by side on the target's shared cluster. */
+export function behaviours(target: Target) {
+  return (name: string, body: (world: World) => Promise<unknown>) =>
+    test.concurrent(name, async (context) => void (await body(await worldOf(await target.shared(), context))));
+}
