@@ -86,7 +86,11 @@ export class Topics {
     ]);
     const own = new Set(brokers.flatMap(({ cluster, brokerName }) => [cluster, brokerName, replyTopic(cluster)]));
     return body.topicList
-      .filter((name) => system || !(own.has(name) || isSystemTopic(name) || groupOfTopic(name) !== undefined))
+      .filter(
+        (name) =>
+          system ||
+          !(own.has(name) || isSystemTopic(name) || name.startsWith("RMQ_SYS_") || groupOfTopic(name) !== undefined),
+      )
       .filter((name) => !namespace || this.#cluster.userName(name) !== name)
       .map((name) => this.#cluster.userName(name))
       .sort();

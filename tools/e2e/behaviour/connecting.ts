@@ -97,7 +97,7 @@ export function connecting(target: Target) {
     const name = await newTopic(1);
     const { id } = await producer.send(name, "signed 签名", { keys: ["k"] });
     await producer.sendBatch(name, [{ value: "1" }, { value: "2" }]);
-    const transactions = { topics: [name], check: () => "commit" };
+    const transactions = { topics: [name], check: () => "unknown" };
     await (await mq.producer({ group: unique("tx"), transactions })).transaction(name, "3", () => "commit");
     const { values } = await member(
       name,

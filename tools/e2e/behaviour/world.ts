@@ -10,6 +10,7 @@ export const QUICK_BROKER = {
   transactionCheckInterval: 500,
   transactionTimeOut: 500,
   recallMessageEnable: true,
+  traceTopicEnable: true,
 };
 
 export const ADMINISTRATOR = { accessKey: "administrator", secretKey: "0012345678" };
@@ -69,6 +70,7 @@ export async function worldOf(
   const world = {
     ...cluster,
     expect,
+    onTestFinished,
     client,
     mq,
     admin,

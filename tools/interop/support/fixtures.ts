@@ -5,7 +5,7 @@ import { afterAll, inject } from "vitest";
 import type { ApacheClusterOptions } from "./apache.ts";
 import { Channel } from "./channel.ts";
 import { createTopic, type ClusterAddresses } from "./control.ts";
-import { JavaPeer } from "./java-peer.ts";
+import { Peer } from "./peer.ts";
 
 /** The releases to test against: the oldest and the newest, or those in `APACHE_VERSIONS`, separated by commas. */
 export const VERSIONS = (process.env.APACHE_VERSIONS ?? "4.8.0,5.5.1").split(",");
@@ -24,12 +24,12 @@ export async function sharedCluster(version: string, options: ApacheClusterOptio
   }
 }
 
-const peers = new Map<string, Promise<JavaPeer>>();
+const peers = new Map<string, Promise<Peer>>();
 
-/** This test file's one Java peer of the version. */
-export function sharedPeer(version: string): Promise<JavaPeer> {
-  const peer = peers.get(version) ?? JavaPeer.start(version);
-  peers.set(version, peer);
+/** This test file's one peer of a kind: `go`, or a release of the Java client. */
+export function sharedPeer(kind: string): Promise<Peer> {
+  const peer = peers.get(kind) ?? Peer.start(kind);
+  peers.set(kind, peer);
   return peer;
 }
 

@@ -25,9 +25,16 @@ export async function requireJdk(): Promise<void> {
 
 /** Downloads the release and compiles the folders' Java files against it, unless both are cached. Returns the classes. */
 async function compile(version: string, folders: readonly string[]): Promise<string> {
-  const jars = (await run(RUNNER, ["classpath", version])).stdout.trim();
+  return compileAgainst((await run(RUNNER, ["classpath", version])).stdout.trim(), folders);
+}
+
+/** `jars` ends in `lib/*`, and the classes are kept beside that folder. */
+export async function compileAgainst(jars: string, folders: readonly string[]): Promise<string> {
   const listings = await Promise.all(folders.map(async (dir) => (await readdir(dir)).map((name) => join(dir, name))));
-  const sources = listings.flat().sort();
+  const sources = listings
+    .flat()
+    .filter((path) => path.endsWith(".java"))
+    .sort();
   const hash = createHash("sha256");
   for (const source of sources) hash.update(await readFile(source));
 

@@ -12,6 +12,10 @@ public record Args(Map<String, Object> values) {
     return values.get(name) != null;
   }
 
+  public boolean flag(String name) {
+    return Boolean.TRUE.equals(values.get(name));
+  }
+
   public String text(String name) {
     return (String) required(name);
   }

@@ -3,7 +3,10 @@ package peer;
 import harness.Args;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.rocketmq.acl.common.AclClientRPCHook;
+import org.apache.rocketmq.acl.common.SessionCredentials;
 import org.apache.rocketmq.client.ClientConfig;
+import org.apache.rocketmq.remoting.RPCHook;
 
 /** The running producers and consumers, by the handle that the parent chose for each. */
 final class Clients {
@@ -16,8 +19,15 @@ final class Clients {
     client.setNamesrvAddr(args.text("nameServers"));
     client.setClientIP("127.0.0.1");
     client.setInstanceName(args.text("handle"));
+    client.setPollNameServerInterval(1000);
     args.object("settings").applyTo(client);
     byHandle.put(args.text("handle"), new Entry(client, shutdown));
+  }
+
+  static RPCHook signer(Args args) {
+    if (!args.has("credentials")) return null;
+    Args keys = args.object("credentials");
+    return new AclClientRPCHook(new SessionCredentials(keys.text("accessKey"), keys.text("secretKey")));
   }
 
   <T> T get(Args args, Class<T> type) {

@@ -35,16 +35,21 @@ final class Messages {
     json.put("queueOffset", message.getQueueOffset());
     json.put("reconsumeTimes", message.getReconsumeTimes());
     json.put("storeSize", message.getStoreSize());
+    json.put("storeTimestamp", message.getStoreTimestamp());
     return json;
   }
 
-  static Map<String, Object> write(SendResult result) {
+  static Map<String, Object> write(SendResult result) throws ReflectiveOperationException {
     MessageQueue queue = result.getMessageQueue();
-    return Map.of(
+    Map<String, Object> json = new HashMap<>(Map.of(
         "status", result.getSendStatus().name(),
         "id", result.getMsgId(),
         "offsetId", result.getOffsetMsgId(),
         "queue", Map.of("topic", queue.getTopic(), "brokerName", queue.getBrokerName(), "queueId", queue.getQueueId()),
-        "queueOffset", result.getQueueOffset());
+        "queueOffset", result.getQueueOffset()));
+    for (var method : SendResult.class.getMethods()) {
+      if (method.getName().equals("getRecallHandle")) json.put("recallHandle", method.invoke(result));
+    }
+    return json;
   }
 }
