@@ -29,6 +29,11 @@ export class Child {
     return this.#process.pid;
   }
 
+  /** The last of what it has printed. */
+  get output(): string {
+    return this.#output;
+  }
+
   /** Resolves once the process has printed `text`, and rejects if it ends first. */
   printed(text: string): Promise<void> {
     return new Promise((resolve, reject) => {

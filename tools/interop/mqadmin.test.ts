@@ -1,0 +1,127 @@
+// Apache's mqadmin against our servers.
+import { startCluster } from "@rocketmq-ts/embedded";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { sharedPeer, VERSIONS } from "./support/fixtures.ts";
+
+describe.each(VERSIONS)("mqadmin %s on our servers", (version) => {
+  const modern = !version.startsWith("4.");
+  let cluster, mq, consumer, mqadmin, address;
+  const receipts = [];
+  const handled = [];
+
+  beforeAll(async () => {
+    cluster = await startCluster({
+      topics: [{ topic: "orders", queues: 2 }],
+      broker: { enableRemoteConfigUpdate: true },
+    });
+    const java = await sharedPeer(version);
+    mqadmin = (...args) => java.mqadmin(cluster.nameServers, ...args);
+    address = cluster.brokers[0].address;
+    mq = await cluster.connect();
+    const producer = await mq.producer({ group: "checkout" });
+    const [queue] = await producer.queues("orders");
+    const send = async (n) =>
+      receipts.push(await producer.send("orders", `order ${n}`, { queue, tag: "paid", keys: [`key-${n}`] }));
+    consumer = await mq.consume("orders", { group: "ledger" }, ({ value }) => void handled.push(value));
+    for (const n of [0, 1]) await send(n);
+    await cluster.settled();
+    consumer.pause();
+    for (const n of [2, 3, 4]) await send(n);
+  });
+  afterAll(() => cluster?.close());
+
+  test("updateTopic, updateTopicPerm and deleteTopic", async () => {
+    expect(await mqadmin("updateTopic", "-c", "DefaultCluster", "-t", "made", "-r", "3", "-w", "2")).toContain(
+      "success",
+    );
+    expect(await mqadmin("updateTopicPerm", "-c", "DefaultCluster", "-t", "made", "-p", "4")).toContain("success");
+    expect(await cluster.admin.topics.route("made")).toMatchObject([
+      { queues: 3, writeQueues: 2, readable: true, writable: false },
+    ]);
+    await mqadmin("deleteTopic", "-c", "DefaultCluster", "-t", "made");
+    expect(await cluster.admin.topics.list()).toEqual(["orders"]);
+  });
+
+  test("topicList, topicRoute, topicClusterList and topicStatus", async () => {
+    expect((await mqadmin("topicList")).split("\n")).toEqual(expect.arrayContaining(["orders", "%RETRY%ledger"]));
+    expect(await mqadmin("topicList", "-c")).toMatch(/DefaultCluster +orders +ledger/);
+    expect(await mqadmin("topicRoute", "-t", "orders")).toMatch(new RegExp(`${address}[^]*"writeQueueNums":2`));
+    expect((await mqadmin("topicClusterList", "-t", "orders")).trim()).toBe("DefaultCluster");
+    expect(await mqadmin("topicStatus", "-t", "orders")).toMatch(/broker-a +0 +0 +5 +20\d\d-[^]*broker-a +1 +0 +0/);
+  });
+
+  test("updateSubGroup and deleteSubGroup", async () => {
+    expect(await mqadmin("updateSubGroup", "-c", "DefaultCluster", "-g", "made", "-r", "5")).toContain("success");
+    expect(await cluster.admin.groups.list()).toEqual(["ledger", "made"]);
+    expect(await mqadmin("deleteSubGroup", "-c", "DefaultCluster", "-g", "made")).toContain("success");
+    expect(await cluster.admin.groups.list()).toEqual(["ledger"]);
+  });
+
+  test("clusterList and brokerStatus", async () => {
+    expect(await mqadmin("clusterList")).toMatch(new RegExp(`DefaultCluster +broker-a +0 +${address} +V5_3_3`));
+    expect(await mqadmin("clusterList", "-m")).toMatch(/DefaultCluster +broker-a +0 +0 +5 +5/);
+    expect(await mqadmin("brokerStatus", "-b", address)).toMatch(/msgPutTotalTodayNow *: 5\n/);
+  });
+
+  test("getBrokerConfig and updateBrokerConfig", async () => {
+    await mqadmin("updateBrokerConfig", "-b", address, "-k", "transactionCheckMax", "-v", "7");
+    expect(await mqadmin("getBrokerConfig", "-b", address)).toMatch(/transactionCheckMax *= *7\n/);
+    await expect(mqadmin("updateBrokerConfig", "-b", address, "-k", "storePathRootDir", "-v", "x")).rejects.toThrow(
+      /cannot be changed remotely/,
+    );
+  });
+
+  test("consumerProgress, consumerConnection, consumerStatus and producerConnection", async () => {
+    expect(await mqadmin("consumerProgress", "-g", "ledger")).toMatch(/orders +broker-a +0 +5 +2 +3 [^]*Diff Total: 3/);
+    expect(await mqadmin("consumerProgress")).toMatch(/ledger +1 +V4_9_3 +PUSH +CLUSTERING +\S+ +3/);
+    expect(await mqadmin("consumerConnection", "-g", "ledger")).toMatch(
+      /127\.0\.0\.1:\d+ +OTHER +V4_9_3[^]*orders[^]*CLUSTERING/,
+    );
+    expect(await mqadmin("consumerStatus", "-g", "ledger", "-i", mq.clientId)).toMatch(/orders +broker-a +0 +2\b/);
+    expect(await mqadmin("producerConnection", "-g", "checkout", "-t", "orders")).toContain(mq.clientId.slice(0, 30));
+  });
+
+  test("queryMsgByKey, queryMsgByUniqueKey, queryMsgById and queryMsgByOffset", async () => {
+    expect(await mqadmin("queryMsgByKey", "-t", "orders", "-k", "key-3")).toMatch(
+      new RegExp(`${receipts[3].id} +0 +3`),
+    );
+    expect(await mqadmin("queryMsgByUniqueKey", "-t", "orders", "-i", receipts[1].id)).toMatch(
+      /key-1[^]*ledger, trackType=CONSUMED,/,
+    );
+    const byId = await mqadmin("queryMsgById", ...(modern ? ["-t", "orders"] : []), "-i", receipts[4].offsetId);
+    expect(byId).toMatch(/key-4[^]*ledger, trackType=NOT_CONSUME_YET/);
+    expect(await mqadmin("queryMsgByOffset", "-t", "orders", "-b", "broker-a", "-i", "0", "-o", "2")).toMatch(
+      /paid[^]*key-2/,
+    );
+  });
+
+  test("consumeMessage and printMsg", async () => {
+    expect(await mqadmin("consumeMessage", "-t", "orders", "-b", "broker-a", "-i", "0", "-o", "1", "-c", "2")).toMatch(
+      /order 1[^]*order 2/,
+    );
+    expect((await mqadmin("printMsg", "-t", "orders")).match(/order \d/g)).toEqual(
+      [0, 1, 2, 3, 4].map((n) => `order ${n}`),
+    );
+  });
+
+  test("statsAll", async () => {
+    expect(await mqadmin("statsAll", "-t", "orders")).toMatch(/orders +ledger +3 +[\d.]+ +[\d.]+ +5 +5/);
+  });
+
+  test("sendMessage", async () => {
+    expect(await mqadmin("sendMessage", "-t", "orders", "-p", "from mqadmin", "-b", "broker-a", "-i", "1")).toMatch(
+      /broker-a +1 +SEND_OK/,
+    );
+    expect((await cluster.read("orders")).at(-1).value).toBe("from mqadmin");
+  });
+
+  test("resetOffsetByTime, online and offline", async () => {
+    consumer.resume();
+    await cluster.settled();
+    expect(await mqadmin("resetOffsetByTime", "-g", "ledger", "-t", "orders", "-s", "0")).toMatch(/broker-a +0 +0/);
+    await expect.poll(() => handled.length).toBe(12);
+    await consumer.close();
+    await mqadmin("resetOffsetByTime", "-g", "ledger", "-t", "orders", "-s", "0");
+    expect(await cluster.admin.groups.lag("ledger", { topic: "orders" })).toMatchObject([{ lag: 5 }, { lag: 1 }]);
+  });
+});

@@ -1,0 +1,97 @@
+// Our servers and Apache's in one cluster.
+import { startBroker } from "@rocketmq-ts/broker";
+import { startNameServer } from "@rocketmq-ts/namesrv";
+import { describe, test } from "vitest";
+import { range, sorted, unique, worldOf } from "../e2e/behaviour/world.ts";
+import { tempFolder } from "../e2e/support/files.ts";
+import { startApacheBroker, startApacheCluster, startApacheNameServer } from "./support/apache.ts";
+import { createTopic } from "./support/control.ts";
+import { sharedPeer, VERSIONS } from "./support/fixtures.ts";
+
+describe.each(VERSIONS)("with Apache %s", (version) => {
+  test("its broker registers with our name server, and mqadmin reads routes and KV there", async (context) => {
+    const { expect, onTestFinished } = context;
+    const nameServer = await startNameServer({ listenPort: 0 });
+    onTestFinished(() => nameServer.close());
+    const nameServers = nameServer.address;
+    const config = { compressedRegister: true };
+    const [broker, java] = await Promise.all([
+      startApacheBroker(version, nameServers, { config }),
+      sharedPeer(version),
+    ]);
+    onTestFinished(() => broker.close());
+    const mqadmin = (...args) => java.mqadmin(nameServers, ...args);
+    const { producer, values, admin } = await worldOf({ nameServers, brokerAddresses: [broker.address] }, context);
+
+    await mqadmin("updateTopic", "-c", "DefaultCluster", "-t", "orders", "-r", "3", "-w", "3");
+    await expect
+      .poll(() => mqadmin("topicRoute", "-t", "orders"))
+      .toMatch(new RegExp(`${broker.address}[^]*"readQueueNums":3`));
+    expect(await mqadmin("clusterList")).toMatch(new RegExp(`DefaultCluster +broker-a +0 +${broker.address}`));
+    await producer.send("orders", "through our name server");
+    await expect.poll(() => values("orders")).toEqual(["through our name server"]);
+
+    await admin.kv.put("ORDER_TOPIC_CONFIG", "orders", "broker-a:3");
+    expect(await mqadmin("updateOrderConf", "-t", "orders", "-m", "get")).toContain("orderConf=[broker-a:3]");
+    await mqadmin("updateKvConfig", "-s", "space", "-k", "key", "-v", "值");
+    expect(await admin.kv.get("space", "key")).toBe("值");
+    await mqadmin("deleteKvConfig", "-s", "space", "-k", "key");
+    expect(await admin.kv.get("space", "key")).toBeUndefined();
+    expect(await mqadmin("getNamesrvConfig")).toMatch(/orderMessageEnable *= *false/);
+    expect(await mqadmin("wipeWritePerm", "-b", "broker-a")).toContain("OK");
+    expect(await admin.topics.route("orders")).toMatchObject([{ writable: false }]);
+
+    await broker.kill();
+    await expect.poll(() => admin.brokers.list()).toEqual([]);
+  });
+
+  test("our broker registers with its name server, again after that restarts, and serves its client", async (context) => {
+    const { expect, onTestFinished } = context;
+    const [nameServer, java] = await Promise.all([startApacheNameServer(version), sharedPeer(version)]);
+    onTestFinished(() => nameServer.close());
+    const nameServers = nameServer.address;
+    const broker = await startBroker({ namesrvAddr: nameServers, listenPort: 0, storePathRootDir: await tempFolder() });
+    onTestFinished(() => broker.close());
+    const { admin, values } = await worldOf({ nameServers, brokerAddresses: [broker.address] }, context);
+
+    await using producer = await java.producer({ nameServers, group: unique("producer") });
+    await producer.send("created", "through its name server");
+    await expect.poll(() => values("created")).toEqual(["through its name server"]);
+    await nameServer.kill();
+    await nameServer.start();
+    await expect.poll(() => admin.topics.list()).toEqual(["created"]);
+    await broker.close();
+    await expect.poll(() => admin.brokers.list()).toEqual([]);
+  });
+
+  test("our client writes only to a master, and reads on from its replica while it is down", async (context) => {
+    const cluster = await startApacheCluster(version, { replicas: true, config: { brokerRole: "SYNC_MASTER" } });
+    context.onTestFinished(() => cluster.close());
+    const { expect, newTopic, producer, fill, member, admin, lag } = await worldOf(cluster, context);
+    const topic = await newTopic();
+    // Until the replica has connected, a send is stored but unconfirmed.
+    await expect.poll(() => producer.send(topic, "probe", { tag: "probe" }), { interval: 500 }).toHaveProperty("id");
+    const { consumer, values } = await member(topic, { filter: "real" });
+    const receipts = await fill(topic, range(100), { tag: "real" });
+    expect(new Set(receipts.map(({ queue }) => queue.queueId)).size).toBe(4);
+    expect(new Set(receipts.map(({ offsetId }) => parseInt(offsetId.slice(8, 16), 16)))).toEqual(
+      new Set([Number(cluster.brokerAddresses[0].split(":")[1])]),
+    );
+    await expect.poll(() => lag(topic)).toBe(0);
+
+    // Apache's replica copies topics from its master every few seconds, or every minute on 4.8.0.
+    const [replica] = cluster.replicas;
+    await createTopic({ nameServers: cluster.nameServers, brokerAddresses: [replica.address] }, topic);
+    consumer.pause();
+    await fill(topic, range(20_000, 100), { tag: "real" });
+    await cluster.brokers[0].kill();
+    await expect.poll(async () => (await admin.brokers.list()).map(({ brokerId }) => brokerId)).toEqual([1]);
+    consumer.resume();
+    await expect.poll(() => new Set(values).size).toBe(20_100);
+    expect(sorted([...new Set(values)])).toEqual(range(20_100));
+    await expect(producer.send(topic, "x", { timeoutMs: 1000 })).rejects.toMatchObject({
+      code: "BROKER_UNREACHABLE",
+      outcome: "not-stored",
+    });
+  });
+});
