@@ -128,7 +128,9 @@ describe.each(cases)("$client on $servers", ({ kind, cluster }) => {
     const consumer = await receiver(topic, { ordered: true, maxRetries: 1 }, ({ text }) =>
       text === "3" ? Promise.reject(new Error("no")) : null,
     );
-    await expect.poll(() => consumer.texts().slice(0, 21)).toEqual([...range(4), ...range(17, 3)]);
+    // The Go client counts one attempt more.
+    const expected = [...range(4), ...(isJava ? [] : ["3"]), ...range(17, 3)];
+    await expect.poll(() => consumer.texts().slice(0, expected.length)).toEqual(expected);
     await expect.poll(async () => (await admin.deadLetters.list(group))[0]?.value).toBe("3");
   });
 

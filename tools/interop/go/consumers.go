@@ -58,6 +58,8 @@ func startConsumer(a args) (any, error) {
 		}
 		reply, err := consumer.CreateReplyMessage(message, []byte(fmt.Sprint(result)))
 		if err == nil {
+			// CreateReplyMessage drops the body.
+			reply.Body = []byte(fmt.Sprint(result))
 			// A requester that is not connected is no reason to deliver the request again.
 			_, _ = responder.SendSync(context.Background(), reply)
 		}

@@ -29,13 +29,12 @@ const isSwamped = (connection: Connection) => connection.unwrittenBytes > 16 * M
 export function servePulls(parts: Parts): void {
   const { service, store, config, topics, groups, consumers, filters, heldPulls, resets, statistics } = parts;
 
-  function checkAllowed({ consumerGroup, topic, queueId, maxMsgNums }: Header, connection: Connection): void {
+  function checkAllowed({ consumerGroup, topic, queueId }: Header, connection: Connection): void {
     if (!isReadable(config.current.brokerPermission)) throw forbidden("Pulling from this broker");
     const { perm, readQueueNums } = topics.require(topic);
     if (!isReadable(perm)) throw forbidden(`Pulling from ${quote(topic, 300)}`);
     if (queueId < 0 || queueId >= readQueueNums)
       throw badRequest(`${quote(topic, 300)} has no readable queue ${queueId}`);
-    if (maxMsgNums < 1) throw badRequest(`maxMsgNums must be at least 1, not ${maxMsgNums}`);
     const { consumeEnable, consumeBroadcastEnable } = groups.use(consumerGroup);
     const broadcasts = () => consumers.roster.get(consumerGroup, connection)?.data.messageModel === "BROADCASTING";
     if (!consumeEnable || (!consumeBroadcastEnable && broadcasts()))
@@ -97,7 +96,8 @@ export function servePulls(parts: Parts): void {
     // A peer that is not reading its replies gets no more messages piled on them.
     const later = () => answer(header, ResponseCode.PULL_RETRY_IMMEDIATELY, queueOffset);
     if (connection.closed || isSwamped(connection)) return later();
-    const maxCount = Math.min(header.maxMsgNums, MAX_COUNT);
+    // The Go pull consumer asks for 0 by default, and Apache gives it one.
+    const maxCount = Math.min(Math.max(header.maxMsgNums, 1), MAX_COUNT);
     const maxBytes = Math.min(header.maxMsgBytes || MAX_BYTES, MAX_BYTES);
     const read = await store.read(topic, queueId, queueOffset, {
       maxCount: passes ? MAX_COUNT : maxCount,

@@ -1,0 +1,107 @@
+import { readFileSync } from "node:fs";
+import { compareQueues, DEFAULT_DELAY_LEVELS_MS } from "@rocketmq-ts/common";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { Route } from "../src/cluster/route.ts";
+import { Progress } from "../src/consumer/progress.ts";
+import { nextStep } from "../src/consumer/retries.ts";
+import { allocationStrategies, connect, deadLetter, MQClientInstance, retryAfter } from "../src/index.ts";
+
+const STRATEGIES = { AVG: "average", AVG_BY_CIRCLE: "circle", CONSISTENT_HASH: "consistent-hash" };
+const vectors = JSON.parse(readFileSync(new URL("../../../tools/vectors/allocation.json", import.meta.url), "utf8"));
+
+test.each(vectors)("allocation agrees with Java's (%#)", ({ topic, brokers, queuesPerBroker, clientIds, expected }) => {
+  const queues = brokers
+    .flatMap((brokerName) => Array.from({ length: queuesPerBroker }, (_, queueId) => ({ topic, brokerName, queueId })))
+    .sort(compareQueues);
+  for (const [java, ours] of Object.entries(STRATEGIES)) {
+    for (const id of clientIds) {
+      const share = allocationStrategies[ours](queues, clientIds.toSorted(), id);
+      expect(share.map(({ brokerName, queueId }) => `${brokerName}:${queueId}`)).toEqual(expected[java][id]);
+    }
+  }
+});
+
+test("the offset is always the oldest unfinished message, in whatever order handlers finish", () => {
+  const offsets = fc.uniqueArray(fc.nat(200), { minLength: 1 });
+  fc.assert(
+    fc.property(offsets, (finishOrder) => {
+      const progress = new Progress(0);
+      progress.add(
+        finishOrder.toSorted((a, b) => a - b).map((queueOffset) => ({ queueOffset, sizeBytes: 1 })),
+        300,
+      );
+      const items = new Map(progress.take(Infinity).map((item) => [item.offset, item]));
+      for (const [index, offset] of finishOrder.entries()) {
+        progress.finish(items.get(offset));
+        expect(progress.offset).toBe(Math.min(300, ...finishOrder.slice(index + 1)));
+      }
+      expect([progress.sizeBytes, progress.span]).toEqual([0, 0]);
+    }),
+    { seed: 20270101 },
+  );
+});
+
+test.each([
+  [{}, new Error(), 16, { action: "hand-back", delayLevel: 0 }],
+  [{}, new Error(), 17, { action: "hand-back", delayLevel: -1 }],
+  [{}, retryAfter(5001), 1, { action: "hand-back", delayLevel: 3, early: false }],
+  [{}, retryAfter(3 * 3_600_000), 1, { action: "hand-back", delayLevel: 18, early: true }],
+  [{ ordered: true }, retryAfter(7), 1, { action: "retry", delayMs: 7 }],
+  [{ ordered: true }, deadLetter(), 1, { action: "hand-back", delayLevel: -1 }],
+  [{ broadcast: true }, deadLetter(), 1, { action: "drop" }],
+])("with %j, %s on attempt %i leads to %j", (mode, outcome, attempt, step) => {
+  expect(nextStep({ maxAttempts: 17, ...mode }, DEFAULT_DELAY_LEVELS_MS, outcome, attempt)).toEqual(step);
+});
+
+test("only masters with the write permission take sends, unless the route lists its own order", () => {
+  const broker = (brokerName, ...ids) => ({
+    brokerName,
+    brokerAddrs: new Map(ids.map((id) => [id, `${brokerName}:${id + 1}`])),
+  });
+  const queues = (brokerName, perm) => ({ brokerName, readQueueNums: 1, writeQueueNums: 1, perm });
+  const data = {
+    brokerDatas: [broker("c", 1, 0), broker("b", 1), broker("a", 0)],
+    queueDatas: [queues("c", 6), queues("b", 6), queues("a", 4)],
+  };
+  const names = (list) => list.map(({ brokerName }) => brokerName).join("");
+  const route = new Route("t", data);
+  expect([names(route.writable), names(route.readable), route.addresses]).toEqual([
+    "c",
+    "abc",
+    ["a:1", "c:1", "b:2", "c:2"],
+  ]);
+  expect(names(new Route("t", { ...data, orderTopicConf: "c:2;a:1" }).writable)).toBe("cca");
+});
+
+test.each([
+  [{ nameServers: [] }, /NAMESRV_ADDR/],
+  [{ nameServers: "127.0.0.1" }, /host:port/],
+  [{ namespace: "a b" }, /only ASCII/],
+  [{ credentials: { accessKey: "a", secretKey: "" } }, /secretKey/],
+])("connect refuses %j before it dials", async (options, message) => {
+  await expect(connect({ nameServers: "127.0.0.1:1", ...options })).rejects.toMatchObject({
+    code: "INVALID_ARGUMENT",
+    message: expect.stringMatching(message),
+  });
+});
+
+test.each([
+  ["", {}, /cannot be empty/],
+  [{ id: 1 }, {}, /json\(\)/],
+  ["x", { tag: "a || b" }, /No filter could match/],
+  ["x", { keys: ["a b"] }, /hold no space/],
+  ["x", { properties: { DELAY: "1" } }, /RocketMQ's own/],
+  ["x", { properties: { a: "\u0001" } }, /separators/],
+  ["x", { delayMs: 1, delayLevel: 1 }, /only one/],
+  ["x", { deliverAt: new Date(NaN) }, /deliverAt/],
+  ["x", { mode: "ASYNC" }, /callback/],
+])("a send of %j with %j is refused before it leaves", async (value, options, message) => {
+  await using mq = new MQClientInstance({ nameServers: "127.0.0.1:1" });
+  const sending = (await mq.producer()).send("t", value, options);
+  await expect(sending).rejects.toMatchObject({
+    code: "INVALID_ARGUMENT",
+    outcome: "not-stored",
+    message: expect.stringMatching(message),
+  });
+});
