@@ -171,7 +171,7 @@ export class Transactions {
   }
 
   async #round(): Promise<void> {
-    const { clock, producers, logger } = this.#parts;
+    const { store, clock, producers, logger } = this.#parts;
     const askable = [...this.#open].filter(([, { group }]) => producers.members(group).length > 0);
     const due = askable
       .filter(([, { checkFromMs }]) => checkFromMs <= clock.now())
@@ -186,6 +186,7 @@ export class Transactions {
       }
     };
     await Promise.all(Array.from({ length: CHECKS_AT_ONCE }, worker));
+    await store.flush().catch(() => undefined);
     if (askable.length > 0) this.#scheduleRound();
   }
 
