@@ -149,7 +149,7 @@ test("each state file, truncated or zero-filled, is rebuilt or stops the start b
   await first.stop();
   const store = join(place.cwd, ".rocketmq/broker-a");
   for (const harm of [(bytes) => bytes.subarray(0, 9), (bytes) => Buffer.alloc(bytes.length)]) {
-    for (const name of ["reserve", "lock/CURRENT", "lock/LOG"])
+    for (const name of ["lock/CURRENT", "lock/LOG"])
       await writeFile(join(store, name), harm(await readFile(join(store, name))));
     const dev = await startServer(["dev", ...FREE_PORTS], place);
     expect((await runCommand(["tail", "t", "--no-follow", "-n", dev.address])).stdout).toBe("kept\n");

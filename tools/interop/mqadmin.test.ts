@@ -17,7 +17,7 @@ describe.each(VERSIONS)("mqadmin %s on our servers", (version) => {
     const java = await sharedPeer(version);
     mqadmin = (...args) => java.mqadmin(cluster.nameServers, ...args);
     address = cluster.brokers[0].address;
-    mq = await cluster.connect();
+    mq = await cluster.connect({ onError: ({ code }) => expect(code).toBe("OFFSET_MOVED") });
     const producer = await mq.producer({ group: "checkout" });
     const [queue] = await producer.queues("orders");
     const send = async (n) =>
@@ -72,7 +72,9 @@ describe.each(VERSIONS)("mqadmin %s on our servers", (version) => {
   });
 
   test("consumerProgress, consumerConnection, consumerStatus and producerConnection", async () => {
-    expect(await mqadmin("consumerProgress", "-g", "ledger")).toMatch(/orders +broker-a +0 +5 +2 +3 [^]*Diff Total: 3/);
+    expect(await mqadmin("consumerProgress", "-g", "ledger")).toMatch(
+      /orders +broker-a +0 +5 +2 +(N\/A +)?3 [^]*Diff Total: 3/,
+    );
     expect(await mqadmin("consumerProgress")).toMatch(/ledger +1 +V4_9_3 +PUSH +CLUSTERING +\S+ +3/);
     expect(await mqadmin("consumerConnection", "-g", "ledger")).toMatch(
       /127\.0\.0\.1:\d+ +OTHER +V4_9_3[^]*orders[^]*CLUSTERING/,

@@ -65,7 +65,9 @@ describe.each(VERSIONS)("with Apache %s", (version) => {
   });
 
   test("our client writes only to a master, and reads on from its replica while it is down", async (context) => {
-    const cluster = await startApacheCluster(version, { replicas: true, config: { brokerRole: "SYNC_MASTER" } });
+    // Without slaveReadEnable, a 5.x replica answers every pull with 2.
+    const config = { brokerRole: "SYNC_MASTER", totalReplicas: 2, inSyncReplicas: 2, slaveReadEnable: true };
+    const cluster = await startApacheCluster(version, { replicas: true, config });
     context.onTestFinished(() => cluster.close());
     const { expect, newTopic, producer, fill, member, admin, lag } = await worldOf(cluster, context);
     const topic = await newTopic();

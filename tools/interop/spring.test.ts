@@ -24,10 +24,11 @@ let classPath: string;
 beforeAll(async () => void (classPath = await buildSpringProgram()));
 
 test.for(BOTH_SERVERS)("the Spring Boot starter works on $servers", async ({ cluster }, context) => {
-  const { expect, admin, nameServers, values } = await worldOf(await cluster(), context);
+  const { expect, admin, nameServers, values, producer } = await worldOf(await cluster(), context);
   const run = unique("shop");
   for (const name of NAMES)
     for (const prefix of ["", "%RETRY%"]) await admin.topics.create(`${prefix}${run}-${name}`, { queues: 1 });
+  await producer.send(`${run}-pulled`, "by hand");
   const shop = startSpringProgram(classPath, await tempFolder(), {
     run,
     "rocketmq.name-server": nameServers,

@@ -27,6 +27,10 @@ import org.springframework.stereotype.Component;
 @SpringBootApplication
 public class Shop {
   public static void main(String[] args) throws Exception {
+    Thread.currentThread().setUncaughtExceptionHandler((thread, error) -> {
+      error.printStackTrace();
+      Runtime.getRuntime().halt(1);
+    });
     var context = SpringApplication.run(Shop.class, args);
     var template = context.getBean(RocketMQTemplate.class);
     String run = context.getEnvironment().getProperty("run");
@@ -49,7 +53,6 @@ public class Shop {
     }
     saw("reply " + template.sendAndReceive(run + "-requests", "ping", String.class, 30_000));
 
-    template.syncSend(run + "-pulled", "by hand");
     List<String> pulled;
     do pulled = template.receive(String.class, 1000); while (pulled.isEmpty());
     saw("pulled " + pulled);

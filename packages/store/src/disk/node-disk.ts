@@ -99,9 +99,15 @@ export const nodeDisk: Disk = {
     const { ClassicLevel } = await import("classic-level");
     await mkdir(directory, { recursive: true });
     // Within one process LevelDB tells locks apart by the spelling of their path.
-    const database = new ClassicLevel(await realpath(directory));
+    const path = await realpath(directory);
+    const database = new ClassicLevel(path);
     try {
-      await database.open();
+      // The database is only a lock, and a crash may have torn its files. Destroying it takes the lock too.
+      await database.open().catch(async (error: unknown) => {
+        if (hasCode((error as Error).cause, "LEVEL_LOCKED")) throw error;
+        await ClassicLevel.destroy(path);
+        await database.open();
+      });
     } catch (error) {
       const cause = error instanceof Error ? (error.cause ?? error) : error;
       if (hasCode(cause, "LEVEL_LOCKED")) return undefined;
