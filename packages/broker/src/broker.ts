@@ -126,6 +126,8 @@ export async function startBroker(options: BrokerOptions): Promise<Broker> {
       config,
     );
     for (const serve of PROCESSORS) serve(parts);
+    for (const topic of parts.topics.adoptOrphans())
+      logger.warn({ topic }, "A topic had messages but no definition, and was made again. Check its number of queues");
     stops.push(...keepHouse(parts, config), () => server.close());
     await server.listen({ host: bindHost, port: port - 2 }).catch((error: unknown) => {
       logger.warn({}, `Clients set to the VIP channel will not be served: ${toError(error).message}`);

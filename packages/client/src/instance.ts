@@ -44,7 +44,7 @@ export class MQClientInstance implements AsyncDisposable {
 
   async producer<T extends AnyTopic = never>(options: ProducerOptions<T> = {}): Promise<Producer> {
     this.#checkOpen();
-    return Producer.start(this.cluster, options as ProducerOptions, this.#producers);
+    return Producer.start(this.cluster, options, this.#producers);
   }
 
   /** Joins a group, and resolves once it is consuming. A topic that does not exist yet is waited for in the background. */

@@ -45,11 +45,11 @@ export interface ClusterOptions {
 }
 
 /** A name server and brokers in this process, on loopback. */
-export class EmbeddedCluster<C extends Clock = Clock> implements AsyncDisposable {
+export class EmbeddedCluster implements AsyncDisposable {
   /** For `connect`. */
   readonly nameServers: string;
   /** Give it to `connect` too. */
-  readonly clock: C;
+  readonly clock: Clock;
   readonly brokers: readonly EmbeddedBroker[];
   readonly admin: Admin;
   readonly #nameServer: NameServer;
@@ -64,7 +64,7 @@ export class EmbeddedCluster<C extends Clock = Clock> implements AsyncDisposable
     const { brokers = 1, brokerPort, logger } = options;
     const clock = options.clock === "manual" ? new ManualClock(Date.now(), () => this.settled()) : systemClock;
     this.nameServers = nameServer.address;
-    this.clock = clock as C;
+    this.clock = clock;
     this.#nameServer = nameServer;
     this.#options = options;
     this.#temporaryDir = options.dataDir === undefined ? dataDir : undefined;
@@ -132,7 +132,9 @@ export class EmbeddedCluster<C extends Clock = Clock> implements AsyncDisposable
 }
 
 /** Starts a cluster. Any number can run side by side. */
-export function startCluster(options: ClusterOptions & { clock: "manual" }): Promise<EmbeddedCluster<ManualClock>>;
+export function startCluster(
+  options: ClusterOptions & { clock: "manual" },
+): Promise<EmbeddedCluster & { readonly clock: ManualClock }>;
 export function startCluster(options?: ClusterOptions): Promise<EmbeddedCluster>;
 export async function startCluster(options: ClusterOptions = {}): Promise<EmbeddedCluster> {
   const { brokers = 1, topics = [], port = 0, dataDir, logger } = options;

@@ -95,7 +95,8 @@ export interface ReadOptions {
 }
 
 export interface ReadResult {
-  /** One record each, in Apache's layout and in queue order. They are shared with other readers: never change them. */
+  /** One record each, in Apache's layout and in queue order. Offsets that a repair could not save are passed over.
+   * They are shared with other readers: never change them. */
   readonly records: Buffer[];
   /** The sum of the records' sizes. */
   readonly sizeBytes: number;

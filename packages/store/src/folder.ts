@@ -60,6 +60,13 @@ export class StoreFolder {
     await withFile(this.disk.open(this.reservePath, "create"), (file) => file.write(0, blocks));
   }
 
+  /** Durably, since a stale index must not come back after a crash. */
+  async removeIndexes(base: number): Promise<void> {
+    await this.disk.makeDirectory(this.#index);
+    for (const path of [this.indexPath(base), this.keysPath(base)]) await this.disk.remove(path);
+    await this.disk.syncDirectory(this.#index);
+  }
+
   /** Gives the paths that it deleted. */
   async removeSegment(base: number): Promise<string[]> {
     const paths = [this.indexPath(base), this.keysPath(base), this.segmentPath(base)];
@@ -94,11 +101,20 @@ export class StoreFolder {
     await withFile(this.disk.open(path, "create"), (file) => file.write(0, [pages]));
   }
 
+  /** Keeps a damaged segment's bytes, and gives their path. */
+  keepOriginal(base: number, bytes: Buffer): Promise<string> {
+    return this.#keep("damaged", base, "log", bytes);
+  }
+
   /** Keeps the bytes of a torn tail for inspection, and gives their path. */
-  async setAside(position: number, bytes: Buffer): Promise<string> {
-    const directory = join(this.root, "torn");
+  setAside(position: number, bytes: Buffer): Promise<string> {
+    return this.#keep("torn", position, "tail", bytes);
+  }
+
+  async #keep(folder: string, position: number, extension: string, bytes: Buffer): Promise<string> {
+    const directory = join(this.root, folder);
     await this.disk.makeDirectory(directory);
-    const path = join(directory, `${nameOf(position)}-${(await this.disk.list(directory)).length}.tail`);
+    const path = join(directory, `${nameOf(position)}-${(await this.disk.list(directory)).length}.${extension}`);
     await this.#writeSynced(path, bytes);
     await this.disk.syncDirectory(directory);
     return path;

@@ -19,3 +19,4 @@ export type { Disk, DiskFile } from "./disk/disk.ts";
 export { nodeDisk } from "./disk/node-disk.ts";
 export { StoreError, type StoreErrorCode } from "./errors.ts";
 export { openStore } from "./open.ts";
+export { checkStore, repairStore, type RepairOptions, type StoreReport } from "./repair/repair.ts";

@@ -24,7 +24,8 @@ import { LogWriter } from "./log/writer.ts";
 import { QueueAppender } from "./queues/queue-appender.ts";
 import { QueueIndex } from "./queues/queue-index.ts";
 import { QueueReader } from "./queues/queue-reader.ts";
-import { replaySealed, type Recovered } from "./recovery.ts";
+import { rebuildRuns } from "./queues/rebuild.ts";
+import type { Recovered } from "./recovery.ts";
 import { findCut } from "./retention.ts";
 import { DiskSpace } from "./space.ts";
 import { decodeEntry, encodeEntry, type Change } from "./state/entries.ts";
@@ -86,8 +87,8 @@ export class LogStore implements Store {
     const { salt } = end;
     const tail = new LogTail(end.position, options.tailCacheBytes);
     const files = new FileReader(folder.disk);
-    const replay = async (base: number) => (await replaySealed(folder, base, salt)).queues;
-    const index = new QueueIndex({ folder, files, logger, salt, segments, replay });
+    const rebuild = (base: number, end: number) => rebuildRuns(folder, state.queues, salt, base, end);
+    const index = new QueueIndex({ folder, files, logger, salt, segments, rebuild });
     this.#writer = new LogWriter(end, {
       folder,
       tail,
@@ -107,7 +108,7 @@ export class LogStore implements Store {
       onFailure: (error) => this.#fail(error),
     });
     this.#appender = new QueueAppender(state.queues, index, this.#writer, options.clock);
-    const log = new LogReader(folder, files, tail);
+    const log = new LogReader(folder, files, tail, salt);
     this.#reader = new QueueReader(state.queues, index, log);
     this.#keys = new KeyIndex({ folder, files, log, logger, salt });
     this.space = new DiskSpace(folder, options.reserveBytes, logger, () => tail.end);

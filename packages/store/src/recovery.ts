@@ -1,19 +1,14 @@
 import { randomInt } from "node:crypto";
-import { setImmediate } from "node:timers/promises";
-import { crc32 } from "node:zlib";
-import { readRecordQueueId, readRecordTopic, type Logger } from "@rocketmq-ts/common";
-import { readWholeFile, withFile } from "./disk/disk.ts";
-import { corrupt, missing, StoreError } from "./errors.ts";
+import type { Logger } from "@rocketmq-ts/common";
+import { withFile } from "./disk/disk.ts";
+import { corrupt, missing } from "./errors.ts";
 import type { StoreFolder } from "./folder.ts";
-import { encodeOpening, GROUP_HEADER_BYTES, parseSegment, type Segment } from "./log/format.ts";
+import { encodeOpening, GROUP_HEADER_BYTES, type Segment } from "./log/format.ts";
 import { scanGroups } from "./log/scan.ts";
+import { readSegment, sizeOf } from "./log/segments.ts";
 import type { LogEnd } from "./log/writer.ts";
-import { tagCodeOf } from "./queues/entries.ts";
-import { decodeEntry, encodeEntry, entryKind } from "./state/entries.ts";
+import { encodeEntry } from "./state/entries.ts";
 import { LogState } from "./state/log-state.ts";
-
-/** An index can be rebuilt while the broker serves, so a replay lets other work run after this many bytes. */
-const REPLAY_SLICE_BYTES = 2 * 1024 * 1024;
 
 export interface Recovered {
   readonly state: LogState;
@@ -28,7 +23,7 @@ export async function recover(folder: StoreFolder, logger: Logger): Promise<Reco
   const base = found.at(-1) ?? 0;
   const segment = await readSegment(folder, base);
   const { path, bytes, salt } = segment;
-  const { state, entriesFrom, lastGroupAt, syncedBytes, intactBytes } = await replay(segment, { sealed: false });
+  const { state, entriesFrom, lastGroupAt, syncedBytes, intactBytes } = replay(segment);
   const segments = found.filter((each) => each >= state.start);
   await checkUnbroken(folder, segments, state.start);
 
@@ -51,13 +46,6 @@ export async function recover(folder: StoreFolder, logger: Logger): Promise<Reco
   const file = await folder.disk.open(path, "write");
   const end = { file, salt, base, entriesFrom: base + entriesFrom, position: base + intactBytes, covered };
   return { state, segments, end };
-}
-
-/** The state at the end of a sealed segment, with the index entries of that segment. */
-export async function replaySealed(folder: StoreFolder, base: number, salt: number): Promise<LogState> {
-  const segment = await readSegment(folder, base);
-  if (segment.salt !== salt) throw corrupt(segment.path, 0, "it belongs to another store");
-  return (await replay(segment, { sealed: true })).state;
 }
 
 /** A new store gets its first segment. */
@@ -88,46 +76,16 @@ async function checkUnbroken(folder: StoreFolder, segments: readonly number[], s
   }
 }
 
-function sizeOf(folder: StoreFolder, base: number): Promise<number> {
-  return withFile(folder.disk.open(folder.segmentPath(base), "read"), (file) => file.size());
-}
-
-async function readSegment(folder: StoreFolder, base: number): Promise<Segment> {
-  const path = folder.segmentPath(base);
-  return parseSegment(path, base, await readWholeFile(folder.disk, path));
-}
-
 /** The numbers are offsets in the segment's file. */
-async function replay(segment: Segment, options: { sealed: boolean }) {
+function replay(segment: Segment) {
   const found = { state: new LogState(), entriesFrom: 0, lastGroupAt: 0, syncedBytes: 0, intactBytes: 0 };
-  let pauseAt = REPLAY_SLICE_BYTES;
-  for (const { start, end, syncedTo } of scanGroups(segment, options)) {
-    replayEntries(found.state, segment, start, end);
+  for (const { start, end, entries, syncedTo } of scanGroups(segment, { sealed: false })) {
+    for (const entry of entries) found.state.replay(segment, entry);
     found.entriesFrom ||= end;
     found.lastGroupAt = start - GROUP_HEADER_BYTES;
     found.syncedBytes = Math.max(syncedTo - segment.base, found.entriesFrom);
     found.intactBytes = end;
-    if (end >= pauseAt) pauseAt = await setImmediate(end + REPLAY_SLICE_BYTES);
   }
   for (const queue of found.state.queues.list()) queue.maxOffset = queue.nextOffset;
   return found;
-}
-
-function replayEntries(state: LogState, { path, base, salt, bytes }: Segment, start: number, end: number): void {
-  let crc = salt;
-  for (let at = start; at < end;) {
-    const entry = bytes.subarray(at, at + bytes.readUInt32BE(at));
-    const crcBefore = crc;
-    crc = crc32(entry, crc);
-    const kind = entryKind(entry, 0);
-    if (kind === "message") {
-      const queue = state.queues.getOrCreate(readRecordTopic(entry, 0), readRecordQueueId(entry, 0), base);
-      queue.push(at, entry.length, tagCodeOf(entry, 0), crcBefore, crc);
-    } else if (kind === "snapshot") {
-      state.restore(decodeEntry(kind, entry));
-    } else if (kind === undefined || !state.apply(decodeEntry(kind, entry))) {
-      throw new StoreError("NEWER_FORMAT", `${path} has an entry at byte ${at} that only a newer release can read.`);
-    }
-    at += entry.length;
-  }
 }

@@ -1,24 +1,8 @@
 import type { Cut, RetentionRule } from "./api.ts";
-import { withFile } from "./disk/disk.ts";
 import type { StoreFolder } from "./folder.ts";
-import { GROUP_HEADER_BYTES, parseSegment, readGroupHeader, SEGMENT_HEADER_BYTES } from "./log/format.ts";
-import { scanGroups } from "./log/scan.ts";
+import { readOpening } from "./log/segments.ts";
 import type { QueueTable } from "./queues/queue-table.ts";
-import { decodeEntry, type Snapshot } from "./state/entries.ts";
-
-const OPENING_AT = SEGMENT_HEADER_BYTES + GROUP_HEADER_BYTES;
-
-/** The snapshot that opens a segment. */
-function readOpening(folder: StoreFolder, base: number): Promise<Snapshot> {
-  const path = folder.segmentPath(base);
-  return withFile(folder.disk.open(path, "read"), async (file) => {
-    const head = parseSegment(path, base, await file.read(0, OPENING_AT));
-    const bytes = await file.read(0, OPENING_AT + (readGroupHeader(head, SEGMENT_HEADER_BYTES)?.payloadBytes ?? 0));
-    // Throws unless the group is intact.
-    scanGroups({ ...head, bytes }, { sealed: true }).next();
-    return decodeEntry("snapshot", bytes.subarray(OPENING_AT));
-  });
-}
+import type { Snapshot } from "./state/entries.ts";
 
 /** Finds how much of the log a rule lets go. `bases` are the segments that are on disk, and `end` is the log's. */
 export async function findCut(

@@ -84,7 +84,7 @@ test("an idle store covers its last group, so damage there is corruption after a
   const directory = await tempFolder();
   const store = await open(directory);
   const { physicalOffset, sizeBytes } = store.append(message("last"));
-  await expect.poll(() => store.maxPhysicalOffset).toBe(physicalOffset + sizeBytes + GROUP_HEADER_BYTES);
+  await expect.poll(() => store.maxPhysicalOffset).toBe(physicalOffset + sizeBytes + 4 + GROUP_HEADER_BYTES);
   const copy = await crashCopy(directory);
   await flipByte((await filesIn(copy, "log"))[0]!, physicalOffset + 90);
   await expect(open(copy)).rejects.toThrow(/at byte \d+.*store repair/);

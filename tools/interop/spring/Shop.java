@@ -20,6 +20,7 @@ import org.apache.rocketmq.spring.core.RocketMQTemplate;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.messaging.Message;
+import org.springframework.messaging.MessagingException;
 import org.springframework.messaging.support.MessageBuilder;
 import org.springframework.stereotype.Component;
 
@@ -51,7 +52,7 @@ public class Shop {
     for (var state : RocketMQLocalTransactionState.values()) {
       template.sendMessageInTransaction(run + "-transactions", message(state.name()), state);
     }
-    saw("reply " + template.sendAndReceive(run + "-requests", "ping", String.class, 30_000));
+    saw("reply " + ask(template, run + "-requests"));
 
     List<String> pulled;
     do pulled = template.receive(String.class, 1000); while (pulled.isEmpty());
@@ -70,6 +71,17 @@ public class Shop {
     Order(String kind, int total) {
       this.kind = kind;
       this.total = total;
+    }
+  }
+
+  /** Java may ask before its first heartbeat has reached the broker, and then cannot be answered. */
+  static String ask(RocketMQTemplate template, String topic) {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return template.sendAndReceive(topic, "ping", String.class, 3000);
+      } catch (MessagingException error) {
+        if (attempt == 20) throw error;
+      }
     }
   }
 

@@ -57,6 +57,17 @@ export class Topics {
     void this.reconfigure();
   }
 
+  /** Makes a topic again for each that has messages and, after a repair, no definition. Gives their names. */
+  adoptOrphans(): string[] {
+    const queues = new Map<string, number>();
+    for (const { topic, queueId } of this.#store.queues()) {
+      if (!this.get(topic) && !isForbiddenTopic(topic) && topic !== SystemTopic.AUTO_CREATE)
+        queues.set(topic, Math.max(queues.get(topic) ?? 0, queueId + 1));
+    }
+    for (const [topic, count] of queues) void this.set(topic, plainTopic(count));
+    return [...queues.keys()];
+  }
+
   get dataVersion(): DataVersion {
     return { timestamp: this.#startTime, counter: this.#changes, stateVersion: 0n };
   }

@@ -74,7 +74,8 @@ export class Bucket {
     await store.flush();
     for (let offset = store.minOffset(SystemTopic.TIMER, this.id); offset < end;) {
       const { records, nextOffset } = await store.read(SystemTopic.TIMER, this.id, offset, {
-        maxCount: Math.min(end - offset, 4096),
+        maxCount: 4096,
+        maxScan: Math.min(end - offset, 4096),
       });
       for (const record of records) {
         const properties = readRecordProperties(record, 0);

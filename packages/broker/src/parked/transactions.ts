@@ -130,7 +130,8 @@ export class Transactions {
       if (queueOffset >= cut.minOffset(HALF, 0)) continue;
       const record = await this.#read(queueOffset);
       const half = this.#open.get(key);
-      if (half) this.#open.set(key, { ...half, queueOffset: this.#parts.store.append(record.toInput()).queueOffset });
+      if (half && record)
+        this.#open.set(key, { ...half, queueOffset: this.#parts.store.append(record.toInput()).queueOffset });
     }
   }
 
@@ -146,7 +147,10 @@ export class Transactions {
       this.#decided.set(key, commit);
       if (this.#decided.size > REMEMBERED_DECISIONS) this.#decided.delete(this.#decided.keys().next().value ?? "");
     };
-    if (!effect) return Promise.resolve(finish());
+    if (!effect) {
+      finish();
+      return Promise.resolve();
+    }
     const concluding = this.#read(half.queueOffset)
       .then(finish)
       .finally(() => this.#deciding.delete(key));
@@ -154,12 +158,12 @@ export class Transactions {
     return concluding;
   }
 
-  async #read(queueOffset: number): Promise<MessageRecord> {
+  /** Undefined for a message that a repair could not save. */
+  async #read(queueOffset: number): Promise<MessageRecord | undefined> {
     const { store } = this.#parts;
     if (queueOffset >= store.maxOffset(HALF, 0)) await store.flush();
-    const [bytes] = (await store.read(HALF, 0, queueOffset, { maxCount: 1 })).records;
-    if (!bytes) throw new Error(`The half message at offset ${queueOffset} is not in the log`);
-    return decodeRecord(bytes);
+    const [bytes] = (await store.read(HALF, 0, queueOffset, { maxScan: 1 })).records;
+    return bytes && decodeRecord(bytes);
   }
 
   #scheduleRound(): void {
@@ -203,6 +207,7 @@ export class Transactions {
     }
     const record = half && (await this.#read(half.queueOffset));
     half = undecided();
+    if (half && !record) this.#open.delete(key);
     const members = producers.members(half?.group ?? "");
     const member = members[(Number(key) + (half?.checks ?? 0)) % members.length];
     if (!record || !half || !member) return;

@@ -1,4 +1,4 @@
-import { isReadable, PullSysFlag, requests, ResponseCode } from "@rocketmq-ts/common";
+import { isReadable, PullSysFlag, readRecordQueueOffset, requests, ResponseCode } from "@rocketmq-ts/common";
 import {
   quote,
   RequestError,
@@ -107,10 +107,9 @@ export function servePulls(parts: Parts): void {
     if (isSwamped(connection)) return later();
     let { records, nextOffset } = read;
     if (passes) {
-      const matches = records.flatMap((record, index) => (passes(record) ? [index] : []));
-      // An SQL read skips nothing, so a record's index gives its offset.
-      nextOffset = queueOffset + (matches[maxCount] ?? records.length);
-      records = matches.slice(0, maxCount).map((index) => read.records[index] as Buffer);
+      records = records.filter(passes);
+      const [firstLeftOut] = records.splice(maxCount);
+      if (firstLeftOut) nextOffset = readRecordQueueOffset(firstLeftOut, 0);
     }
     const body = Buffer.concat(records);
     statistics.countGot(consumerGroup, topic, queueId, records.length, body.length, nextOffset);

@@ -89,11 +89,8 @@ async function consume(cluster: EmbeddedCluster, ledger: Ledger, signal: AbortSi
 
 /** Also ends once `progress` has stalled. */
 async function until(done: () => boolean, progress: () => number, signal: AbortSignal): Promise<void> {
-  for (
-    let seen = progress(), seenMs = performance.now();
-    !done() && performance.now() - seenMs < STALL_MS;
-    await sleep(10)
-  ) {
+  for (let seen = progress(), seenMs = performance.now(); !done() && performance.now() - seenMs < STALL_MS;) {
+    await sleep(10);
     signal.throwIfAborted();
     if (progress() !== seen) [seen, seenMs] = [progress(), performance.now()];
   }

@@ -23,7 +23,10 @@ export class Ledger {
   }
 
   receive(number: number, body: Buffer): void {
-    if (!this.#isOut(number)) return void this.extra++;
+    if (!this.#isOut(number)) {
+      this.extra++;
+      return;
+    }
     this.#flip(number);
     this.received++;
     this.#receivedSum = addChecksum(this.#receivedSum, number, body);
@@ -34,7 +37,9 @@ export class Ledger {
     if (this.received < this.sent) {
       let first = 0;
       while (!this.#isOut(first)) first++;
-      throw new Error(`${this.sent - this.received} of ${this.sent} lines did not come back. The first is line ${first}`);
+      throw new Error(
+        `${this.sent - this.received} of ${this.sent} lines did not come back. The first is line ${first}`,
+      );
     }
     if (this.#receivedSum !== this.#sentSum) throw new Error("Every line came back, but not with the same bytes");
   }

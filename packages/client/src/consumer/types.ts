@@ -17,7 +17,7 @@ export type BatchHandler<Value = string> = (messages: Message<Value>[], context:
 
 /** Keeps a broadcast consumer's offsets. Each is the offset of the next message to handle. */
 export interface OffsetStore {
-  get(queue: MessageQueue): number | undefined | Promise<number | undefined>;
+  get(queue: MessageQueue): number | null | undefined | Promise<number | null | undefined>;
   set(queue: MessageQueue, offset: number): unknown;
 }
 

@@ -36,8 +36,9 @@ export class Backlog {
     if (!first) return [];
     const sends = [first];
     this.#shift();
+    if (first.alone) return sends;
     let sizeBytes = first.sizeBytes;
-    for (let next; !first.alone && sends.length < maxCount && (next = this.head);) {
+    for (let next; sends.length < maxCount && (next = this.head);) {
       sizeBytes += next.sizeBytes;
       if (next.alone || !next.ready || next.sysFlag !== first.sysFlag || sizeBytes > MAX_BATCH_BYTES) break;
       sends.push(next);

@@ -286,7 +286,7 @@ export class Producer implements AsyncDisposable {
 
   #callBack(callback: SendCallback, error: SendError | undefined, receipt: Receipt | undefined): void {
     try {
-      const result = error ? callback(error, undefined) : callback(undefined, receipt as Receipt);
+      const result = error ? callback(error, undefined) : receipt && callback(undefined, receipt);
       if (result instanceof Promise) result.catch(this.#reportCallback);
     } catch (cause) {
       this.#reportCallback(cause);

@@ -64,6 +64,6 @@ export function delayOf({ delayMs, deliverAt, delayLevel }: DelayOptions, levelC
   if (delayMs === undefined) {
     return delay(Property.TIMER_DELIVER_MS, wholeNumber("deliverAt", Math.ceil(Number(deliverAt)), 0));
   }
-  const wholeMs = wholeNumber("delayMs", typeof delayMs === "number" ? Math.ceil(delayMs) : delayMs, 0, 2 ** 48);
+  const wholeMs = wholeNumber("delayMs", delayMs > 0 ? Math.ceil(delayMs) : delayMs, 0, 2 ** 48);
   return wholeMs === 0 ? undefined : delay(Property.TIMER_DELAY_MS, wholeMs);
 }

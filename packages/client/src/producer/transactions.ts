@@ -33,7 +33,7 @@ export class Transactions {
     this.#cluster = cluster;
     this.#group = group;
     this.#options = options;
-    const { topics } = options as TransactionOptions;
+    const { topics } = this.#options;
     this.#codecs = new Map(topics.map((each) => [cluster.wireName("topic", nameOf(each)), codecOf(each)]));
   }
 

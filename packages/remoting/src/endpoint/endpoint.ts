@@ -156,7 +156,8 @@ export abstract class RemotingEndpoint<Target> implements AsyncDisposable {
     options?: CallOptions,
   ): Promise<void> {
     return this.#callWithPermit(this.#asyncPermits, target, request, options, (error, response) => {
-      this.#guard(() => (error ? callback(error, undefined) : callback(undefined, response as RemotingCommand)));
+      if (error) this.#guard(() => callback(error, undefined));
+      else if (response) this.#guard(() => callback(undefined, response));
     });
   }
 

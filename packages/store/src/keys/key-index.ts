@@ -1,9 +1,16 @@
 import { setImmediate } from "node:timers/promises";
-import { decodeRecord, type Logger } from "@rocketmq-ts/common";
+import type { Logger } from "@rocketmq-ts/common";
 import type { FileReader } from "../disk/file-reader.ts";
 import { closed, corrupt } from "../errors.ts";
 import type { StoreFolder } from "../folder.ts";
-import { GROUP_HEADER_BYTES, GROUP_MAGIC, SEGMENT_HEADER_BYTES } from "../log/format.ts";
+import {
+  ENTRY_CRC_BYTES,
+  ENTRY_HEADER_BYTES,
+  GROUP_HEADER_BYTES,
+  GROUP_MAGIC,
+  SEGMENT_HEADER_BYTES,
+  verifiedEntry,
+} from "../log/format.ts";
 import type { LogReader } from "../log/reader.ts";
 import { pageSeed, readPages, toPages } from "../queues/index-file.ts";
 import { entryKind } from "../state/entries.ts";
@@ -96,25 +103,24 @@ export class KeyIndex {
     const scan = resumed ?? { base, scannedTo: base + SEGMENT_HEADER_BYTES, table: new KeyTable() };
     if (!sealed) this.#newest = scan;
     else if (resumed) this.#newest = undefined;
-    for (let wanted = CHUNK_BYTES; scan.scannedTo < end; await setImmediate()) {
+    for (let wanted = CHUNK_BYTES; scan.scannedTo < end;) {
       if (this.#closed) throw closed();
-      const bytes = await this.#options.log.peek(base, scan.scannedTo, Math.min(wanted, end - scan.scannedTo));
+      const { log, salt, folder } = this.#options;
+      const bytes = await log.peek(base, scan.scannedTo, Math.min(wanted, end - scan.scannedTo));
       let at = 0;
       let size = 0;
-      for (; at + 8 <= bytes.length; at += size) {
-        size = bytes.readUInt32BE(at) === GROUP_MARK ? GROUP_HEADER_BYTES : bytes.readUInt32BE(at);
-        if (size < 8 || at + size > bytes.length) break;
-        if (size !== GROUP_HEADER_BYTES && entryKind(bytes, at) === "message") {
-          // Throws unless its lengths add up, which the table relies on.
-          decodeRecord(bytes, at);
-          scan.table.add(bytes, at, scan.scannedTo + at - base);
-        }
+      for (; at + ENTRY_HEADER_BYTES <= bytes.length; at += size) {
+        const isGroup = bytes.readUInt32BE(at) === GROUP_MARK;
+        size = isGroup ? GROUP_HEADER_BYTES : bytes.readUInt32BE(at) + ENTRY_CRC_BYTES;
+        if (at + size > bytes.length || !(isGroup || verifiedEntry(bytes, at, salt, scan.scannedTo + at))) break;
+        if (!isGroup && entryKind(bytes, at) === "message") scan.table.add(bytes, at, scan.scannedTo + at - base);
       }
       if (at === 0 && (size <= wanted || size > end - scan.scannedTo)) {
-        throw corrupt(this.#options.folder.segmentPath(base), scan.scannedTo - base, "an entry has an impossible size");
+        throw corrupt(folder.segmentPath(base), scan.scannedTo - base, "an entry fails its checksum");
       }
       scan.scannedTo += at;
       wanted = at === 0 ? size : CHUNK_BYTES;
+      await setImmediate();
     }
     return scan.table;
   }

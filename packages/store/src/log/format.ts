@@ -5,6 +5,8 @@ export const FORMAT_VERSION = 1;
 
 /*
  * A segment is a header and then write groups, the first of which holds a snapshot. Integers are big-endian.
+ * A group's payload is a run of entries. Each starts with its u32 size, and is followed by its own CRC-32, which starts
+ * from the store's salt plus the entry's position. So an entry can be verified alone, and none can pass for another.
  *
  *   Segment header, the same in every format      Group header
  *    0  "RMQTSLOG"                                 0  "WGRP"
@@ -12,11 +14,15 @@ export const FORMAT_VERSION = 1;
  *   12  u32 salt                                   8  u64 position of this header
  *   16  u64 position of this header               16  u64 position up to which the log was synced
  *   24  u32 CRC-32 of the above                   24  u32 payload size
- *                                                 28  u32 salted CRC-32 of the payload
+ *                                                 28  u32 digest of its entries' CRCs, in order
  *                                                 32  u32 salted CRC-32 of the above
  */
 export const SEGMENT_HEADER_BYTES = 28;
 export const GROUP_HEADER_BYTES = 36;
+export const ENTRY_CRC_BYTES = 4;
+/** A size and a kind. */
+export const ENTRY_HEADER_BYTES = 8;
+export const OPENING_AT = SEGMENT_HEADER_BYTES + GROUP_HEADER_BYTES;
 export const GROUP_MAGIC = Buffer.from("WGRP");
 const SEGMENT_MAGIC = Buffer.from("RMQTSLOG");
 
@@ -24,7 +30,7 @@ export interface GroupHeader {
   readonly position: number;
   readonly syncedTo: number;
   readonly payloadBytes: number;
-  readonly payloadCrc: number;
+  readonly digest: number;
 }
 
 function writePosition(out: Buffer, at: number, position: number): void {
@@ -35,13 +41,28 @@ function readPosition(bytes: Buffer, at: number): number {
   return Number(bytes.readBigUInt64BE(at));
 }
 
+export function entryCrc(entry: Uint8Array, salt: number, position: number): number {
+  return crc32(entry, (salt + position) % 2 ** 32);
+}
+
+/** Adds one entry's CRC to a group's digest, which starts as 0. */
+export const addToDigest = (digest: number, crc: number): number => (Math.imul(digest, 0x01000193) + crc) >>> 0;
+
+/** The entry at `at` without its CRC, if it is whole and this store wrote it at this position. */
+export function verifiedEntry(bytes: Buffer, at: number, salt: number, position: number): Buffer | undefined {
+  const end = at + (at + 4 <= bytes.length ? bytes.readUInt32BE(at) : 0);
+  if (end < at + ENTRY_HEADER_BYTES || end + ENTRY_CRC_BYTES > bytes.length) return undefined;
+  const entry = bytes.subarray(at, end);
+  return entryCrc(entry, salt, position) === bytes.readUInt32BE(end) ? entry : undefined;
+}
+
 export function writeGroupHeader(out: Buffer, salt: number, header: GroupHeader): void {
   out.set(GROUP_MAGIC);
   out.writeUInt32BE(FORMAT_VERSION, 4);
   writePosition(out, 8, header.position);
   writePosition(out, 16, header.syncedTo);
   out.writeUInt32BE(header.payloadBytes, 24);
-  out.writeUInt32BE(header.payloadCrc, 28);
+  out.writeUInt32BE(header.digest, 28);
   out.writeUInt32BE(crc32(out.subarray(0, 32), salt), 32);
 }
 
@@ -62,13 +83,15 @@ export function readGroupHeader({ path, base, salt, bytes }: Segment, at: number
     position: base + at,
     syncedTo: readPosition(bytes, at + 16),
     payloadBytes: bytes.readUInt32BE(at + 24),
-    payloadCrc: bytes.readUInt32BE(at + 28),
+    digest: bytes.readUInt32BE(at + 28),
   };
 }
 
 /** The first bytes of a segment: its header, and a group that holds the snapshot entry. */
 export function encodeOpening(base: number, salt: number, snapshot: Buffer): Buffer {
-  const head = Buffer.alloc(SEGMENT_HEADER_BYTES + GROUP_HEADER_BYTES);
+  const head = Buffer.alloc(OPENING_AT);
+  const crc = Buffer.alloc(ENTRY_CRC_BYTES);
+  crc.writeUInt32BE(entryCrc(snapshot, salt, base + OPENING_AT));
   head.set(SEGMENT_MAGIC);
   head.writeUInt32BE(FORMAT_VERSION, 8);
   head.writeUInt32BE(salt, 12);
@@ -77,10 +100,10 @@ export function encodeOpening(base: number, salt: number, snapshot: Buffer): Buf
   writeGroupHeader(head.subarray(SEGMENT_HEADER_BYTES), salt, {
     position: base + SEGMENT_HEADER_BYTES,
     syncedTo: base,
-    payloadBytes: snapshot.length,
-    payloadCrc: crc32(snapshot, salt),
+    payloadBytes: snapshot.length + ENTRY_CRC_BYTES,
+    digest: addToDigest(0, crc.readUInt32BE()),
   });
-  return Buffer.concat([head, snapshot]);
+  return Buffer.concat([head, snapshot, crc]);
 }
 
 export function parseSegment(path: string, base: number, bytes: Buffer): Segment {

@@ -1,19 +1,17 @@
-import { crc32 } from "node:zlib";
 import type { FileReader } from "../disk/file-reader.ts";
 import { corrupt } from "../errors.ts";
 import type { StoreFolder } from "../folder.ts";
+import { ENTRY_CRC_BYTES, verifiedEntry } from "./format.ts";
 import type { LogTail } from "./tail.ts";
 
 /** Reading across a gap this small costs less than another trip to the thread pool. */
 const MAX_GAP_BYTES = 32 * 1024;
 const MAX_SPAN_BYTES = 1024 * 1024;
 
-/** Where an entry lies in its segment, and its group's running checksum on either side of it. */
+/** Where an entry lies in its segment, without its CRC. */
 export interface Extent {
   readonly fileOffset: number;
   readonly sizeBytes: number;
-  readonly crcBefore: number;
-  readonly crcAfter: number;
 }
 
 /** Neighbouring entries that one read fetches. */
@@ -29,8 +27,10 @@ export class LogReader {
   readonly #folder: StoreFolder;
   readonly #files: FileReader;
   readonly #tail: LogTail;
+  readonly #salt: number;
 
-  constructor(folder: StoreFolder, files: FileReader, tail: LogTail) {
+  constructor(folder: StoreFolder, files: FileReader, tail: LogTail, salt: number) {
+    this.#salt = salt;
     this.#folder = folder;
     this.#files = files;
     this.#tail = tail;
@@ -46,8 +46,7 @@ export class LogReader {
       else addToSpans(spans, extent);
     }
     if (spans.length === 0) return cached;
-    const path = this.#folder.segmentPath(base);
-    return (await Promise.all(spans.map((span) => this.#readSpan(path, span)))).flat().concat(cached);
+    return (await Promise.all(spans.map((span) => this.#readSpan(base, span)))).flat().concat(cached);
   }
 
   /** Unverified bytes from any place in a segment, never to be served. They may be fewer than asked for. */
@@ -56,13 +55,14 @@ export class LogReader {
     return this.#files.read(this.#folder.segmentPath(base), position - base, length);
   }
 
-  async #readSpan(path: string, { from, to, usefulBytes, extents }: Span): Promise<Buffer[]> {
+  async #readSpan(base: number, { from, to, usefulBytes, extents }: Span): Promise<Buffer[]> {
+    const path = this.#folder.segmentPath(base);
     const bytes = await this.#files.read(path, from, to - from);
     // A slice keeps its whole span alive for as long as a slow socket holds it.
     const sparse = usefulBytes * 2 < bytes.length;
-    return extents.map(({ fileOffset, sizeBytes, crcBefore, crcAfter }) => {
-      const entry = bytes.subarray(fileOffset - from, fileOffset - from + sizeBytes);
-      if (entry.length < sizeBytes || crc32(entry, crcBefore) !== crcAfter) {
+    return extents.map(({ fileOffset, sizeBytes }) => {
+      const entry = verifiedEntry(bytes, fileOffset - from, this.#salt, base + fileOffset);
+      if (entry?.length !== sizeBytes) {
         throw corrupt(path, fileOffset, "a message fails its checksum");
       }
       return sparse ? Buffer.from(entry) : entry;
@@ -72,7 +72,7 @@ export class LogReader {
 
 function addToSpans(spans: Span[], extent: Extent): void {
   const { fileOffset: from, sizeBytes } = extent;
-  const to = from + sizeBytes;
+  const to = from + sizeBytes + ENTRY_CRC_BYTES;
   const last = spans.at(-1);
   if (last && from - last.to <= MAX_GAP_BYTES && to - last.from <= MAX_SPAN_BYTES) {
     last.to = to;

@@ -1,10 +1,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { crc32 } from "node:zlib";
 import type { DiskFile } from "../disk/disk.ts";
 import { closed, StoreError } from "../errors.ts";
 import type { StoreFolder } from "../folder.ts";
 import { isOutOfSpace } from "../space.ts";
-import { encodeOpening, GROUP_HEADER_BYTES, writeGroupHeader } from "./format.ts";
+import {
+  addToDigest,
+  encodeOpening,
+  ENTRY_CRC_BYTES,
+  entryCrc,
+  GROUP_HEADER_BYTES,
+  writeGroupHeader,
+} from "./format.ts";
 import type { LogTail, Slab } from "./tail.ts";
 
 /** How long the log must be idle before an empty group covers the last real one. With `sync` off, the sync period. */
@@ -66,8 +72,8 @@ class Group {
  * between tasks, so entries appended with no `await` between them are stored all together or not at all.
  */
 export class LogWriter {
-  /** The checksum of the open group's entries so far. */
-  crc = 0;
+  /** Of the open group's entries so far. */
+  #digest = 0;
   readonly #options: WriterOptions;
   readonly #tail: LogTail;
   readonly #salt: number;
@@ -112,19 +118,24 @@ export class LogWriter {
     return this.#tail.end - this.#storedTo;
   }
 
-  /** Gives room for one entry in the open group. Fill it, then call `commit`. */
+  /** Gives room in the open group for entries, each with its CRC after it. Fill it, then `commit` each. */
   reserve(sizeBytes: number): Slab {
     this.open();
     return this.#tail.reserve(sizeBytes);
   }
 
   commit(slab: Slab, sizeBytes: number): void {
-    this.crc = crc32(new Uint8Array(slab.bytes.buffer, slab.used, sizeBytes), this.crc);
-    slab.used += sizeBytes;
+    const crc = entryCrc(
+      new Uint8Array(slab.bytes.buffer, slab.used, sizeBytes),
+      this.#salt,
+      slab.position + slab.used,
+    );
+    this.#digest = addToDigest(this.#digest, crc);
+    slab.used = slab.bytes.writeUInt32BE(crc, slab.used + sizeBytes);
   }
 
   append(entry: Buffer): void {
-    const slab = this.reserve(entry.length);
+    const slab = this.reserve(entry.length + ENTRY_CRC_BYTES);
     this.commit(slab, entry.copy(slab.bytes, slab.used));
   }
 
@@ -169,7 +180,7 @@ export class LogWriter {
   #begin(opens?: Group["opens"]): void {
     this.#open = new Group(this.#tail.end, opens);
     this.#tail.append(BLANK_HEADER);
-    this.crc = this.#salt;
+    this.#digest = 0;
     this.#draining ??= this.#drain();
   }
 
@@ -192,7 +203,7 @@ export class LogWriter {
     const onStored = this.#options.onSeal();
     const { position, opens } = group;
     const end = this.#tail.end;
-    const payloadCrc = this.crc;
+    const digest = this.#digest;
     const payloadBytes = end - position - GROUP_HEADER_BYTES;
     const isCover = payloadBytes === 0;
     const sync = this.#options.sync || this.#mustSync || isCover;
@@ -204,7 +215,7 @@ export class LogWriter {
     if (opens) await this.#createSegment(opens.base, opens.bytes);
     const buffers = this.#tail.slice(position, end);
     const [header = BLANK_HEADER] = buffers;
-    writeGroupHeader(header, this.#salt, { position, syncedTo: this.#syncedTo, payloadBytes, payloadCrc });
+    writeGroupHeader(header, this.#salt, { position, syncedTo: this.#syncedTo, payloadBytes, digest });
     await this.#whenRoom(() => this.#file.write(position - this.#fileBase, buffers, { sync }));
 
     if (sync) this.#syncedTo = end;

@@ -1,11 +1,8 @@
 import { javaHash, Property, readRecordProperty } from "@rocketmq-ts/common";
 import type { Extent } from "../log/reader.ts";
 
-/*
- * An index entry is five 32-bit words. A group's checksum runs through its entries one after another, so the values
- * before and after a record let it be verified without reading the rest of the group.
- */
-const WORDS = 5;
+/** An index entry is a record's place in its segment, its size and its tag's hash. Size 0 is a message lost to damage. */
+const WORDS = 3;
 export const ENTRY_BYTES = WORDS * 4;
 const NO_WORDS = new Uint32Array(0);
 
@@ -31,7 +28,7 @@ export class IndexEntries {
     return new Uint8Array(this.#words.buffer, this.#words.byteOffset, this.count * ENTRY_BYTES);
   }
 
-  push(fileOffset: number, sizeBytes: number, tagCode: number, crcBefore: number, crcAfter: number): void {
+  push(fileOffset: number, sizeBytes: number, tagCode: number): void {
     const at = this.count++ * WORDS;
     if (at === this.#words.length) {
       const grown = new Uint32Array(Math.max(at * 2, 2 * WORDS));
@@ -42,8 +39,6 @@ export class IndexEntries {
     words[at] = fileOffset;
     words[at + 1] = sizeBytes;
     words[at + 2] = tagCode;
-    words[at + 3] = crcBefore;
-    words[at + 4] = crcAfter;
   }
 
   slice(from: number, count: number): IndexEntries {
@@ -58,8 +53,6 @@ export class IndexEntries {
     return {
       fileOffset: this.#word(i, 0),
       sizeBytes: this.#word(i, 1),
-      crcBefore: this.#word(i, 3),
-      crcAfter: this.#word(i, 4),
     };
   }
 

@@ -1,6 +1,6 @@
 import { crc32 } from "node:zlib";
-import { ENTRY_BYTES } from "./entries.ts";
-import type { QueueTable, Row } from "./queue-table.ts";
+import { ENTRY_BYTES, type IndexEntries } from "./entries.ts";
+import type { Row } from "./queue-table.ts";
 
 /*
  * The index of a sealed segment is a row for each slot, and then each queue's entries.
@@ -14,18 +14,24 @@ export const ROW_BYTES = 16;
 const PAGE_BYTES = 4096;
 const PAGE_DATA_BYTES = PAGE_BYTES - 4;
 
-export function encodeIndex({ slots }: QueueTable): Buffer {
-  let at = slots.length * ROW_BYTES;
-  const index = Buffer.alloc(slots.reduce((sum, queue) => sum + (queue?.recent.count ?? 0) * ENTRY_BYTES, at));
-  for (const queue of slots) {
-    if (!queue) continue;
-    const row = queue.slot * ROW_BYTES;
-    index.writeDoubleBE(queue.firstRecentOffset, row);
-    index.writeUInt32BE(queue.recent.count, row + 8);
-    index.writeUInt32BE(at, row + 12);
-    if (queue.recent.count > 0) index.set(queue.recent.bytes, at);
-    at += queue.recent.count * ENTRY_BYTES;
-  }
+/** One queue's messages in one segment. */
+export interface Run {
+  readonly firstOffset: number;
+  readonly entries: IndexEntries;
+}
+
+/** `runs` is by slot. */
+export function encodeIndex(runs: readonly (Run | undefined)[]): Buffer {
+  let at = runs.length * ROW_BYTES;
+  const index = Buffer.alloc(runs.reduce((sum, run) => sum + (run?.entries.count ?? 0) * ENTRY_BYTES, at));
+  runs.forEach((run, slot) => {
+    if (!run) return;
+    index.writeDoubleBE(run.firstOffset, slot * ROW_BYTES);
+    index.writeUInt32BE(run.entries.count, slot * ROW_BYTES + 8);
+    index.writeUInt32BE(at, slot * ROW_BYTES + 12);
+    if (run.entries.count > 0) index.set(run.entries.bytes, at);
+    at += run.entries.count * ENTRY_BYTES;
+  });
   return index;
 }
 

@@ -8,6 +8,7 @@ import {
   type Clock,
 } from "@rocketmq-ts/common";
 import type { Appended, MessageInput } from "../api.ts";
+import { ENTRY_CRC_BYTES } from "../log/format.ts";
 import type { Slab } from "../log/tail.ts";
 import type { LogWriter } from "../log/writer.ts";
 import { tagCodeOf } from "./entries.ts";
@@ -37,16 +38,18 @@ export class QueueAppender {
   }
 
   append(message: MessageInput): Appended {
-    const slab = this.#writer.reserve(recordSize(message));
+    const slab = this.#writer.reserve(recordSize(message) + ENTRY_CRC_BYTES);
     this.#encode(slab, slab.used, message);
     return this.#place(slab, message, this.#now());
   }
 
   appendBatch(messages: readonly MessageInput[]): Appended[] {
     if (messages.length === 0) return [];
-    const slab = this.#writer.reserve(messages.reduce((sum, message) => sum + recordSize(message), 0));
+    const slab = this.#writer.reserve(
+      messages.reduce((sum, message) => sum + recordSize(message) + ENTRY_CRC_BYTES, 0),
+    );
     let at = slab.used;
-    for (const message of messages) at = this.#encode(slab, at, message);
+    for (const message of messages) at = this.#encode(slab, at, message) + ENTRY_CRC_BYTES;
     const now = this.#now();
     return messages.map((message) => this.#place(slab, message, now));
   }
@@ -80,9 +83,8 @@ export class QueueAppender {
     patchRecordQueueOffset(bytes, at, queueOffset);
     patchRecordPhysicalOffset(bytes, at, physicalOffset);
 
-    const crcBefore = writer.crc;
     writer.commit(slab, sizeBytes);
-    queue.push(physicalOffset - base, sizeBytes, tagCodeOf(bytes, at), crcBefore, writer.crc);
+    queue.push(physicalOffset - base, sizeBytes, tagCodeOf(bytes, at));
     this.#grown.add(queue);
     return { queueOffset, physicalOffset, sizeBytes, storeTimestamp, stored: writer.stored() };
   }

@@ -1,9 +1,9 @@
 import type { Logger } from "@rocketmq-ts/common";
 import type { FileReader } from "../disk/file-reader.ts";
-import { closed, corrupt, StoreError } from "../errors.ts";
+import { closed, StoreError } from "../errors.ts";
 import type { StoreFolder } from "../folder.ts";
 import { ENTRY_BYTES, IndexEntries } from "./entries.ts";
-import { decodeRow, encodeIndex, pageSeed, readPages, ROW_BYTES, toPages } from "./index-file.ts";
+import { decodeRow, encodeIndex, pageSeed, readPages, ROW_BYTES, toPages, type Run } from "./index-file.ts";
 import type { Queue, QueueTable, Row } from "./queue-table.ts";
 
 export interface QueueIndexOptions {
@@ -13,8 +13,8 @@ export interface QueueIndexOptions {
   readonly salt: number;
   /** The base of every segment, oldest first. */
   readonly segments: number[];
-  /** Gives the queues as they were at the end of a sealed segment. */
-  readonly replay: (base: number) => Promise<QueueTable>;
+  /** Reads a sealed segment's index from the log. */
+  readonly rebuild: (base: number, end: number) => Promise<(Run | undefined)[]>;
 }
 
 export interface Located {
@@ -69,7 +69,12 @@ export class QueueIndex {
 
   /** Moves the entries in memory to the index of the segment that ends at `nextBase`. */
   seal(queues: QueueTable, nextBase: number): void {
-    this.#unsaved.set(this.newestSegment, encodeIndex(queues));
+    this.#unsaved.set(
+      this.newestSegment,
+      encodeIndex(
+        Array.from(queues.slots, (queue) => queue && { firstOffset: queue.firstRecentOffset, entries: queue.recent }),
+      ),
+    );
     this.#segments.push(nextBase);
     for (const queue of queues.slots) if (queue?.recent.count) queue.recent = new IndexEntries();
   }
@@ -86,7 +91,9 @@ export class QueueIndex {
     if (offset >= queue.firstRecentOffset) {
       return { base: this.newestSegment, entries: queue.recent.slice(offset - queue.firstRecentOffset, maxCount) };
     }
-    const { base, row } = (queue.lastRead = await this.#findRow(queue, offset));
+    const found = await this.#findRow(queue, offset);
+    if (!found) return { base: this.newestSegment, entries: IndexEntries.fromBytes(Buffer.alloc(ENTRY_BYTES)) };
+    const { base, row } = (queue.lastRead = found);
     const skip = offset - row.firstOffset;
     const length = Math.min(maxCount, row.count - skip) * ENTRY_BYTES;
     return {
@@ -100,7 +107,8 @@ export class QueueIndex {
     await this.#work;
   }
 
-  async #findRow(queue: Queue, offset: number): Promise<{ base: number; row: Row }> {
+  /** Undefined for a message that a repair could not save. */
+  async #findRow(queue: Queue, offset: number): Promise<{ base: number; row: Row } | undefined> {
     const { lastRead } = queue;
     if (lastRead && compare(offset, lastRead.row) === 0) return lastRead;
     // A copy, since the log's start may be cut off during the search.
@@ -117,8 +125,7 @@ export class QueueIndex {
       if (side < 0) high = i - 1;
       else low = i + 1;
     }
-    const path = this.#options.folder.segmentPath(segments[low] ?? 0);
-    throw corrupt(path, 0, `its snapshot counts a message at offset ${offset} that no earlier segment has`);
+    return undefined;
   }
 
   async #read(base: number, offset: number, length: number): Promise<Buffer> {
@@ -141,12 +148,12 @@ export class QueueIndex {
 
   #rebuild(base: number, reason: unknown): Promise<Buffer> {
     if (this.#closed) throw closed();
-    const { folder, logger, replay } = this.#options;
+    const { folder, logger } = this.#options;
     let rebuild = this.#rebuilds.get(base);
     if (!rebuild) {
       logger.info({ file: folder.indexPath(base), reason: String(reason) }, "Rebuilding an index from the log");
       rebuild = this.#work.then(async () => {
-        const index = encodeIndex(await replay(base));
+        const index = encodeIndex(await this.#options.rebuild(base, this.segmentAt(base)?.end ?? 0));
         await this.#save(base, index);
         return index;
       });

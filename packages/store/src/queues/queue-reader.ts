@@ -73,8 +73,8 @@ export class QueueReader {
       const { base, entries } = await this.#index.locate(queue, nextOffset, wanted);
       const extents: Extent[] = [];
       for (let i = 0; i < entries.count && room > 0; i++) {
-        if (!tagCodes || tagCodes.has(entries.tagCode(i))) {
-          const extent = entries.extent(i);
+        const extent = !tagCodes || tagCodes.has(entries.tagCode(i)) ? entries.extent(i) : undefined;
+        if (extent?.sizeBytes) {
           if (sizeBytes > 0 && sizeBytes + extent.sizeBytes > maxBytes) {
             room = 0;
             break;
@@ -110,8 +110,9 @@ export class QueueReader {
     while (low < high) {
       const middle = Math.floor((low + high) / 2);
       const record = await this.#recordOf(queue, middle);
-      if (!record || queue.deleted) return 0;
-      if (readRecordStoreTimestamp(record, 0) < timestamp) low = middle + 1;
+      if (queue.deleted) return 0;
+      // Where a message was lost to damage, erring early skips nothing.
+      if (record && readRecordStoreTimestamp(record, 0) < timestamp) low = middle + 1;
       else high = middle;
     }
     return low;
@@ -119,7 +120,8 @@ export class QueueReader {
 
   async #recordOf(queue: Queue, offset: number): Promise<Buffer | undefined> {
     const { base, entries } = await this.#index.locate(queue, offset, 1);
-    return (await this.#log.entries(base, [entries.extent(0)]))[0];
+    const extent = entries.extent(0);
+    return extent.sizeBytes === 0 ? undefined : (await this.#log.entries(base, [extent]))[0];
   }
 
   async #peekRecord(base: number, position: number, maxBytes: number): Promise<MessageRecord | undefined> {

@@ -37,8 +37,8 @@ export class Queue implements QueueBounds {
     return this.nextOffset - this.recent.count;
   }
 
-  push(fileOffset: number, sizeBytes: number, tagCode: number, crcBefore: number, crcAfter: number): void {
-    this.recent.push(fileOffset, sizeBytes, tagCode, crcBefore, crcAfter);
+  push(fileOffset: number, sizeBytes: number, tagCode: number): void {
+    this.recent.push(fileOffset, sizeBytes, tagCode);
     this.nextOffset++;
   }
 }

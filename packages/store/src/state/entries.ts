@@ -1,14 +1,14 @@
 import { RECORD_MAGIC_V1, RECORD_MAGIC_V2 } from "@rocketmq-ts/common";
+import { ENTRY_HEADER_BYTES } from "../log/format.ts";
 import type { QueueSnapshot } from "../queues/queue-table.ts";
 import type { OffsetRow } from "./offset-table.ts";
 
 /*
- * A write group's payload is a run of entries. Each starts with its u32 size and a u32 kind. A message is a record
+ * Each entry of the log starts with its u32 size and a u32 kind. A message is a record
  * in Apache's layout, whose magic is its kind. The other kinds go on in JSON.
  */
-const ENTRY_HEADER_BYTES = 8;
 const KIND_AT = 4;
-const KINDS = { snapshot: 0x534e4150 /* SNAP */, change: 0x43484e47 /* CHNG */ };
+const KINDS = { snapshot: 0x534e4150 /* SNAP */, change: 0x43484e47 /* CHNG */, void: 0x564f4944 /* VOID */ };
 
 /** All that the log before a segment adds up to. */
 export interface Snapshot {
@@ -37,6 +37,8 @@ export type Change =
 interface Contents {
   snapshot: Snapshot;
   change: Change;
+  /** Stands where a repair found damage. What follows its header means nothing. */
+  void: never;
 }
 
 export function encodeEntry<K extends keyof Contents>(kind: K, content: Contents[K]): Buffer {
@@ -46,6 +48,12 @@ export function encodeEntry<K extends keyof Contents>(kind: K, content: Contents
   entry.writeUInt32BE(KINDS[kind], KIND_AT);
   entry.write(json, ENTRY_HEADER_BYTES);
   return entry;
+}
+
+/** Makes the bytes that are already in this place count for nothing. */
+export function voidEntry(place: Buffer): Buffer {
+  place.writeUInt32BE(KINDS.void, place.writeUInt32BE(place.length));
+  return place;
 }
 
 /** For entries whose checksum has been verified. */
@@ -60,6 +68,8 @@ export function entryKind(bytes: Buffer, at: number): "message" | keyof Contents
       return "message";
     case KINDS.snapshot:
       return "snapshot";
+    case KINDS.void:
+      return "void";
     case KINDS.change:
       return "change";
     default:

@@ -1,5 +1,10 @@
+import { readRecordQueueId, readRecordTopic } from "@rocketmq-ts/common";
+import { StoreError } from "../errors.ts";
+import type { Segment } from "../log/format.ts";
+import type { ScannedEntry } from "../log/scan.ts";
+import { tagCodeOf } from "../queues/entries.ts";
 import { QueueTable } from "../queues/queue-table.ts";
-import type { Change, Snapshot } from "./entries.ts";
+import { decodeEntry, entryKind, type Change, type Snapshot } from "./entries.ts";
 import { OffsetTable } from "./offset-table.ts";
 
 /** What the log adds up to. A running store and a replay change it through the same calls. */
@@ -47,6 +52,20 @@ export class LogState {
         return true;
       default:
         return false;
+    }
+  }
+
+  /** Applies an entry as it is found in the log. */
+  replay({ path, base }: Pick<Segment, "path" | "base">, { at, bytes }: ScannedEntry): void {
+    const kind = entryKind(bytes, 0);
+    if (kind === "message") {
+      this.queues
+        .getOrCreate(readRecordTopic(bytes, 0), readRecordQueueId(bytes, 0), base)
+        .push(at, bytes.length, tagCodeOf(bytes, 0));
+    } else if (kind === "snapshot") {
+      this.restore(decodeEntry(kind, bytes));
+    } else if (kind === undefined || (kind === "change" && !this.apply(decodeEntry(kind, bytes)))) {
+      throw new StoreError("NEWER_FORMAT", `${path} has an entry at byte ${at} that only a newer release can read.`);
     }
   }
 

@@ -221,7 +221,7 @@ function resolve(path: string, open: readonly Open[]): Json | undefined {
     const match = REFERENCE_STEP.exec(path);
     if (!match || typeof value !== "object" || value === null) return undefined;
     const step = match[2] ?? match[1]?.replace(/\\(.)/gs, "$1") ?? "";
-    const openKey: string | undefined = Array.isArray(value) ? String(value.length) : open[depth]?.key;
+    const openKey = Array.isArray(value) ? String(value.length) : open[depth]?.key;
     if (value === open[depth]?.container && step === openKey) value = open[depth + 1]?.container;
     else value = Array.isArray(value) ? value[Number(step)] : value.get(step);
   }
