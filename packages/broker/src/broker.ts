@@ -22,15 +22,7 @@ import { Registrar } from "./catalog/registrar.ts";
 import { BrokerConfig } from "./config.ts";
 import { nameServersOf, placementOf } from "./network.ts";
 import { assemble, type Parts } from "./parts.ts";
-import { serveCatalog } from "./processors/catalog.ts";
-import { serveHandBacks } from "./processors/hand-backs.ts";
-import { serveInspection } from "./processors/inspection.ts";
-import { serveLookups } from "./processors/lookups.ts";
-import { serveMembership } from "./processors/membership.ts";
-import { serveOffsets } from "./processors/offsets.ts";
-import { servePulls } from "./processors/pulling.ts";
-import { serveRelays } from "./processors/relays.ts";
-import { serveProducers } from "./processors/sending.ts";
+import { serveAll } from "./processors/index.ts";
 import { Retention } from "./retention.ts";
 import { Service } from "./service.ts";
 import { BROKER_VERSION } from "./stats/runtime-info.ts";
@@ -38,17 +30,6 @@ import { BROKER_VERSION } from "./stats/runtime-info.ts";
 const EXPIRY_SCAN_MS = 5000;
 /** A restart reads one segment, so Apache's own size of 1 GiB would make it slow. */
 const MAX_SEGMENT_BYTES = 128 * 2 ** 20;
-const PROCESSORS = [
-  serveProducers,
-  servePulls,
-  serveOffsets,
-  serveMembership,
-  serveHandBacks,
-  serveLookups,
-  serveCatalog,
-  serveInspection,
-  serveRelays,
-];
 
 export interface BrokerOptions extends Given<BrokerConfig> {
   storePathRootDir: string;
@@ -125,7 +106,7 @@ export async function startBroker(options: BrokerOptions): Promise<Broker> {
       { server, service, store, clock, logger, storeHost: encodeHost({ host: ip, port }) },
       config,
     );
-    for (const serve of PROCESSORS) serve(parts);
+    serveAll(parts);
     for (const topic of parts.topics.adoptOrphans())
       logger.warn({ topic }, "A topic had messages but no definition, and was made again. Check its number of queues");
     stops.push(...keepHouse(parts, config), () => server.close());

@@ -1,0 +1,36 @@
+// SEED=123 replays one seed.
+import { expect, test } from "vitest";
+import { report, sized } from "./scale.ts";
+import { simulate } from "./simulation/run.ts";
+
+const SEEDS = process.env.SEED
+  ? [Number(process.env.SEED)]
+  : Array.from({ length: sized(200, 5000) }, (_, seed) => seed);
+
+test("on a disk that loses, tears and reorders, no crash breaks a guarantee", { timeout: 3_600_000 }, async () => {
+  const totals = {};
+  for (const seed of SEEDS) {
+    const { faults, ...counts } = await simulate(seed);
+    expect({ seed, faults, storedAgain: counts.storedAgain }).toEqual({ seed, faults: [], storedAgain: 0 });
+    for (const [name, count] of Object.entries(counts)) totals[name] = (totals[name] ?? 0) + count;
+  }
+  report("Simulated crashes", totals);
+  const unmet = Object.keys(totals).filter((name) => totals[name] === 0);
+  if (SEEDS.length > 1) expect(unmet).toEqual(["storedAgain"]);
+});
+
+test("a seed replays its run", async () => {
+  expect(await simulate(7, { crashes: 8 })).toEqual(await simulate(7, { crashes: 8 }));
+});
+
+test.each([
+  ["skipped sync", /lost|went back|damaged/],
+  ["early commit", /lost/],
+  ["swapped pair", /reordered/],
+])("a planted bug, the %s, is caught", async (bug, sign) => {
+  const found = await simulate(1, { bug }).then(
+    ({ faults }) => faults.join(),
+    (error) => error.message,
+  );
+  expect(found).toMatch(sign);
+});

@@ -1,0 +1,233 @@
+import { setImmediate } from "node:timers/promises";
+import { decodeRecords, encodeBatch, encodeProperties, parseOffsetId } from "@rocketmq-ts/common";
+import { RequestError } from "@rocketmq-ts/remoting";
+import { History, type Attempt } from "../history.ts";
+import { SimulatedClock, startSimulatedBroker } from "./broker.ts";
+import { SimulatedDisk } from "./disk.ts";
+import { Random } from "./random.ts";
+
+const QUEUES = [0, 1];
+const [MINUTE, DAY] = [60_000, 86_400_000];
+
+export type PlantedBug = "skipped sync" | "early commit" | "swapped pair";
+
+/** One seed's story: clients work against a broker that crashes again and again, on one disk. */
+class Run {
+  readonly history = new History();
+  readonly disk: SimulatedDisk;
+  retentionCuts = 0;
+  crashesInRecovery = 0;
+  readonly #random: Random;
+  readonly #bug: PlantedBug | undefined;
+  readonly #clock = new SimulatedClock();
+  readonly #segmentBytes: number;
+  /** Acknowledged half messages and timers, which later steps may decide or recall. */
+  readonly #halves = [];
+  readonly #timers = [];
+  #lastId = 0;
+  #broker: Awaited<ReturnType<typeof startSimulatedBroker>>;
+  #isUp = () => false;
+
+  constructor(seed: number, bug: PlantedBug | undefined) {
+    this.#random = new Random(seed);
+    this.#bug = bug;
+    this.#segmentBytes = this.#random.pick([400, 1500, 6000]);
+    this.disk = new SimulatedDisk(this.#random);
+    this.disk.skipsSyncs = bug === "skipped sync";
+  }
+
+  /** One process, from its start to its crash. */
+  async live(): Promise<void> {
+    const random = this.#random;
+    const { disk, die, isAlive } = this.disk.attach({ steps: random.below(random.pick([60, 250, 500])), faults: true });
+    if (await this.#start(disk, isAlive)) {
+      await this.#work().catch((error) => this.#isUp() && Promise.reject(error));
+      die();
+      await this.#broker.stop();
+    } else {
+      this.crashesInRecovery++;
+      die();
+    }
+  }
+
+  /** With no more faults, lets everything fall due and reads what is left. */
+  async finish(): Promise<void> {
+    const { disk, isAlive } = this.disk.attach({ steps: -1, faults: false });
+    await this.#start(disk, isAlive);
+    await this.#consume();
+    await this.#clock.jump(31 * DAY);
+    await this.#consume();
+    await this.#broker.stop();
+  }
+
+  async #start(disk, isAlive: () => boolean): Promise<boolean> {
+    try {
+      this.#broker = await startSimulatedBroker(disk, this.#clock, this.#segmentBytes);
+    } catch (error) {
+      // Only the disk's own failures may stop a start. Refusing a crashed store as corrupt is a fault.
+      if (["ECRASHED", "EIO", "ENOSPC"].includes(error.code)) return false;
+      throw error;
+    }
+    this.#isUp = () => isAlive() && !this.#broker.hasFailed();
+    return true;
+  }
+
+  async #work(): Promise<void> {
+    const random = this.#random;
+    await this.#ask("updateAndCreateTopic", { topic: "T", readQueueNums: 2, writeQueueNums: 2, perm: 6 });
+    const steps = [
+      this.#send,
+      this.#send,
+      this.#sendBatch,
+      this.#sendTimer,
+      this.#sendHalf,
+      this.#decide,
+      this.#recall,
+      this.#tick,
+    ];
+    for (let round = 0; round < 3 && this.#isUp(); round++) {
+      const pending = [];
+      for (let count = random.below(12); count >= 0; count--) {
+        pending.push(
+          random
+            .pick(steps)()
+            .catch(() => undefined),
+        );
+        if (random.chance(0.4)) await setImmediate();
+      }
+      await Promise.all([...pending, random.chance(0.5) && this.#consume()]);
+      if (random.chance(0.7)) continue;
+      // Retention deletes only what is an hour old, so all that it may take is read first.
+      await this.#clock.jump(0);
+      await this.#broker.store.flush();
+      await this.#consume();
+      const start = this.#broker.store.minPhysicalOffset;
+      if (this.#isUp()) await this.#clock.jump(random.pick([61 * MINUTE, DAY]));
+      if (this.#broker.store.minPhysicalOffset > start) this.retentionCuts++;
+    }
+  }
+
+  /** An answer counts only if the process lived to give it. */
+  async #ask(name: string, header, body = undefined, attempts: Attempt[] = []) {
+    const settle = (outcome) => this.#isUp() && attempts.forEach((attempt) => (attempt.outcome = outcome));
+    const reply = await this.#broker.ask(name, header, body).catch((error) => {
+      if (error instanceof RequestError) settle("refused");
+      throw error;
+    });
+    settle("acknowledged");
+    if (!this.#isUp()) throw new Error("No answer");
+    return reply;
+  }
+
+  #draft(intent = {}, properties = {}) {
+    const id = `m${++this.#lastId}`;
+    const body = id.padEnd(this.#random.below(200), ".");
+    const attempt = this.history.send({ id, body, ...intent });
+    return {
+      id,
+      attempt,
+      body: Buffer.from(body),
+      properties: encodeProperties(Object.entries({ UNIQ_KEY: id, ...properties })),
+    };
+  }
+
+  async #post({ attempt, body, properties }, queueId: number) {
+    const header = { producerGroup: "p", topic: "T", queueId, bornTimestamp: 0, properties };
+    return (await this.#ask("sendMessage", header, body, [attempt])).header;
+  }
+
+  readonly #send = async () => {
+    const queueId = this.#random.pick(QUEUES);
+    const pair = [0, 1].map(() => this.#draft({ key: String(queueId) }));
+    if (this.#bug === "swapped pair") pair.reverse();
+    await Promise.all(pair.map((draft) => this.#post(draft, queueId)));
+  };
+
+  readonly #sendBatch = async () => {
+    const queueId = this.#random.pick(QUEUES);
+    const drafts = [0, 1, 2].map(() => this.#draft({ key: String(queueId) }));
+    const header = { producerGroup: "p", topic: "T", queueId, bornTimestamp: 0 };
+    await this.#ask(
+      "sendBatchMessage",
+      header,
+      encodeBatch(drafts),
+      drafts.map(({ attempt }) => attempt),
+    );
+  };
+
+  readonly #sendTimer = async () => {
+    const dueMs = this.#clock.now() + 1 + this.#random.below(this.#random.pick([3000, 200 * MINUTE, 20 * DAY]));
+    const draft = this.#draft({ dueMs }, { TIMER_DELIVER_MS: String(dueMs) });
+    this.#timers.push({ id: draft.id, ...(await this.#post(draft, this.#random.pick(QUEUES))) });
+  };
+
+  readonly #sendHalf = async () => {
+    const draft = this.#draft({ transactional: true }, { TRAN_MSG: "true", PGROUP: "p" });
+    this.#halves.push({ id: draft.id, ...(await this.#post(draft, this.#random.pick(QUEUES))) });
+  };
+
+  /** Often repeats or contradicts an earlier decision. */
+  readonly #decide = async () => {
+    const { id, queueOffset, msgId } = this.#random.pick(this.#halves.slice(-6));
+    const decision = this.#random.pick(["commit", "commit", "rollback"] as const);
+    const place = { tranStateTableOffset: queueOffset, commitLogOffset: parseOffsetId(msgId).physicalOffset };
+    const header = { producerGroup: "p", ...place, commitOrRollback: decision === "commit" ? 8 : 12 };
+    await this.#ask("endTransaction", header, undefined, [this.history.decide(id, decision)]);
+  };
+
+  readonly #recall = async () => {
+    const { id, recallHandle } = this.#random.pick(this.#timers.slice(-6));
+    await this.#ask("recallMessage", { topic: "T", recallHandle }, undefined, [this.history.decide(id, "rollback")]);
+  };
+
+  readonly #tick = () => this.#clock.jump(this.#random.below(2000));
+
+  /** Goes on from the group's offsets, as a consumer that has just started would. */
+  async #consume(): Promise<void> {
+    for (const queueId of QUEUES) {
+      const queue = { consumerGroup: "g", topic: "T", queueId };
+      const commit = async (commitOffset: number) => {
+        await this.#ask("updateConsumerOffset", { ...queue, commitOffset });
+        this.history.committed(String(queueId), commitOffset);
+      };
+      let { offset = 0 } = (await this.#ask("queryConsumerOffset", { ...queue, setZeroIfNotFound: false })).header;
+      this.history.sawOffset(String(queueId), offset);
+      // Reading a little of the past again shows whether it has changed.
+      offset = Math.max(offset - this.#random.below(3), 0);
+      for (;;) {
+        const { code, header, body } = await this.#ask("pullMessage", {
+          ...queue,
+          queueOffset: offset,
+          maxMsgNums: 32,
+          sysFlag: 4,
+        });
+        if (code === 19) break;
+        offset = header.nextBeginOffset;
+        if (this.#bug === "early commit") await commit(offset + 2);
+        for (const record of decodeRecords(body)) {
+          const { queueOffset, storeTimestamp: storedMs } = record;
+          this.history.deliver({
+            id: record.property("UNIQ_KEY"),
+            body: record.body.toString(),
+            queue: String(queueId),
+            offset: queueOffset,
+            storedMs,
+          });
+        }
+      }
+      if (this.#bug !== "early commit") await commit(offset);
+    }
+  }
+}
+
+export async function simulate(seed: number, { crashes = 20, bug = undefined as PlantedBug | undefined } = {}) {
+  const run = new Run(seed, bug);
+  try {
+    for (let life = 0; life < crashes; life++) await run.live();
+    await run.finish();
+  } catch (cause) {
+    throw new Error(`Seed ${seed}: ${cause.message}`, { cause });
+  }
+  const { retentionCuts, crashesInRecovery } = run;
+  return { ...run.history.check({ leastAcknowledged: 10 }), ...run.disk.counts, retentionCuts, crashesInRecovery };
+}
