@@ -17,13 +17,15 @@ export class Relay {
   readonly #sockets = new Set<Socket>();
   readonly #target: string;
   #stalled = false;
+  #records = true;
 
   private constructor(target: string) {
     this.#target = target;
   }
 
-  static async start(target: string): Promise<Relay> {
+  static async start(target: string, { records = true } = {}): Promise<Relay> {
     const relay = new Relay(target);
+    relay.#records = records;
     await once(relay.#server.listen(0, "127.0.0.1"), "listening");
     relay.address = `127.0.0.1:${(relay.#server.address() as { port: number }).port}`;
     return relay;
@@ -59,7 +61,7 @@ export class Relay {
     const fates = new Map<number, Fate>();
     this.#pipe(client, server, (command) => {
       if (command.isResponseType()) return command;
-      this.requests.push(command);
+      if (this.#records) this.requests.push(command);
       const fate = this.decide(command);
       if (typeof fate === "object" && "code" in fate) {
         const reply = RemotingCommand.createResponseCommand(fate.code, fate.remark);
