@@ -1,6 +1,6 @@
 // Damaged requests against our own servers, and damaged replies against our own client.
 import { connect as dial } from "node:net";
-import { connect, RocketMQError } from "@rocketmq-ts/client";
+import { MQClientInstance, RocketMQError } from "@rocketmq-ts/client";
 import { encodeBatch, requests } from "@rocketmq-ts/common";
 import { startCluster } from "@rocketmq-ts/embedded";
 import { FrameDecoder, parseAddress, RemotingClient, RemotingCommand, RemotingServer } from "@rocketmq-ts/remoting";
@@ -193,7 +193,7 @@ test("damaged replies give the client errors with codes, never a crash", { timeo
   const errors = [];
   for (let n = 0; n < sized(60, 1000); n++) {
     // Whatever a damaged route says, the client dials only our own stand-in.
-    const mq = await connect({
+    const mq = new MQClientInstance({
       nameServers: liars[0],
       resolveAddress: () => liars[1],
       onError: (error) => errors.push(error),

@@ -221,7 +221,8 @@ function resolve(path: string, open: readonly Open[]): Json | undefined {
     const match = REFERENCE_STEP.exec(path);
     if (!match || typeof value !== "object" || value === null) return undefined;
     const step = match[2] ?? match[1]?.replace(/\\(.)/gs, "$1") ?? "";
-    const openKey = Array.isArray(value) ? String(value.length) : open[depth]?.key;
+    // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-annotations -- inference would be circular
+    const openKey: string | undefined = Array.isArray(value) ? String(value.length) : open[depth]?.key;
     if (value === open[depth]?.container && step === openKey) value = open[depth + 1]?.container;
     else value = Array.isArray(value) ? value[Number(step)] : value.get(step);
   }
