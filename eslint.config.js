@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import ts from "typescript-eslint";
 
-const source = ["packages/*/src/**/*.ts", "tools/examples/*/src/**/*.ts"];
+const source = ["packages/*/src/**/*.ts", "packages/console/ui/**/*.{ts,tsx}", "tools/examples/*/src/**/*.ts"];
 
 export default defineConfig(
   { ignores: ["**/dist/", "**/.turbo/", "coverage/"] },

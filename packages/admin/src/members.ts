@@ -28,6 +28,19 @@ export function describeClient({ clientId, clientAddr, language = "unknown", ver
   return { clientId, address: clientAddr, language, version: versionName(version) };
 }
 
+/** The topics that members of one group take differently. Each then skips messages that only another wanted. */
+export function conflictsAmong(members: readonly GroupMember[]): string[] {
+  const known = members.flatMap(({ subscriptions }) => (subscriptions ? [new Map(Object.entries(subscriptions))] : []));
+  const meaningOf = (filter: string | undefined) =>
+    filter
+      ?.split("||")
+      .map((part) => part.trim())
+      .sort()
+      .join("||");
+  const topics = new Set(known.flatMap((subscriptions) => [...subscriptions.keys()]));
+  return [...topics].filter((topic) => new Set(known.map((each) => meaningOf(each.get(topic)))).size > 1).sort();
+}
+
 /** Asks each member itself, since a broker keeps only one member's subscriptions. `group` is as on the wire. */
 export async function membersOf(
   cluster: Cluster,

@@ -8,6 +8,7 @@ import {
   type Credentials,
   type Given,
   type Logger,
+  type Monitored,
 } from "@rocketmq-ts/common";
 import {
   formatAddress,
@@ -25,6 +26,7 @@ import { assemble, type Parts } from "./parts.ts";
 import { serveAll } from "./processors/index.ts";
 import { Retention } from "./retention.ts";
 import { Service } from "./service.ts";
+import { metricsOf } from "./stats/metrics.ts";
 import { BROKER_VERSION } from "./stats/runtime-info.ts";
 
 const EXPIRY_SCAN_MS = 5000;
@@ -48,7 +50,7 @@ export interface BrokerOptions extends Given<BrokerConfig> {
   onFailure?: ((error: StoreError) => void) | undefined;
 }
 
-export interface Broker extends AsyncDisposable {
+export interface Broker extends Monitored, AsyncDisposable {
   /** `host:port`, as it is advertised. */
   readonly address: string;
   readonly port: number;
@@ -142,6 +144,12 @@ export async function startBroker(options: BrokerOptions): Promise<Broker> {
       get busy() {
         return timers.busy || parts.gate.waiting > 0;
       },
+      metrics: () => metricsOf(parts),
+      problems: () => [
+        ...(closing ? ["The broker is closed"] : []),
+        ...(store.space.nearlyFull ? ["The disk is nearly full"] : []),
+        ...(registrar.isCutOff ? ["No name server has the broker registered"] : []),
+      ],
       backlogs: () => findBacklogs(parts),
       close,
       [Symbol.asyncDispose]: close,

@@ -1,5 +1,7 @@
 import type { Command } from "@commander-js/extra-typings";
+import type { Admin } from "@rocketmq-ts/admin";
 import type { Credentials, MQClientInstance } from "@rocketmq-ts/client";
+import { examples } from "./arguments.ts";
 import { usageError } from "./exit.ts";
 import { readProperties, readText } from "./io/files.ts";
 import { userPath } from "./io/paths.ts";
@@ -58,4 +60,20 @@ export async function withClient<T>(flags: ConnectionFlags, work: (mq: MQClientI
   } finally {
     await mq.close();
   }
+}
+
+/** A subcommand that asks a cluster something, and can answer in JSON. */
+export function adminCommand<Usage extends string>(
+  parent: Command,
+  usage: Usage,
+  description: string,
+  ...samples: string[]
+) {
+  return clientCommand(parent, usage, description)
+    .option("--json", "print JSON, for scripts")
+    .addHelpText("after", examples(...samples));
+}
+
+export function withAdmin(flags: ConnectionFlags, work: (admin: Admin) => Promise<void>): Promise<void> {
+  return withClient(flags, async (mq) => work(new (await import("@rocketmq-ts/admin")).Admin(mq)));
 }

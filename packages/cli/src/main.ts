@@ -1,9 +1,16 @@
 import { createRequire } from "node:module";
 import { Command } from "@commander-js/extra-typings";
+import { addCluster, addKv } from "./commands/cluster.ts";
+import { addConsole } from "./commands/console.ts";
 import { addDemo } from "./commands/demo.ts";
+import { addDeadLetters } from "./commands/dlq.ts";
+import { addGroup } from "./commands/group.ts";
+import { addMessage } from "./commands/message.ts";
 import { addSend } from "./commands/send.ts";
 import { addServers } from "./commands/servers.ts";
+import { addStore } from "./commands/store.ts";
 import { addTail } from "./commands/tail.ts";
+import { addTopic } from "./commands/topic.ts";
 import { EXIT_CODES_HELP, exitCodeOf, explain } from "./exit.ts";
 import { warn } from "./io/terminal.ts";
 
@@ -22,7 +29,8 @@ const program = new Command("rocketmq-ts")
   .addHelpText("after", EXIT_CODES_HELP)
   .exitOverride();
 
-for (const add of [addDemo, addServers, addSend, addTail]) add(program);
+const operating = [addTopic, addGroup, addMessage, addDeadLetters, addCluster, addKv, addStore, addConsole];
+for (const add of [addDemo, addServers, addSend, addTail, ...operating]) add(program);
 
 try {
   await program.parseAsync();

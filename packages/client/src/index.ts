@@ -19,6 +19,7 @@ export { connect, MQClientInstance } from "./instance.ts";
 export { bytes, json, text, type Codec, type StandardSchema } from "./message/codecs.ts";
 export type { Message } from "./message/message.ts";
 export { topic, type AnyTopic, type InputOf, type Topic, type ValueOf } from "./message/topic.ts";
+export type { Observer, ProcessEvent, ProcessResult, SendEvent, SendResult } from "./observing/observer.ts";
 export type { Producer } from "./producer/producer.ts";
 export {
   CommunicationMode,

@@ -11,6 +11,7 @@ import type { BatchHandler, ConsumeBatchOptions, ConsumeOptions, Handler } from 
 import { asRocketMQError, closed, invalid } from "./errors.ts";
 import type { Message } from "./message/message.ts";
 import type { AnyTopic, ValueOf } from "./message/topic.ts";
+import { MessageTrace } from "./observing/message-trace.ts";
 import { Producer, type ProducerLink } from "./producer/producer.ts";
 import type { ProducerOptions } from "./producer/types.ts";
 import { Reader, type ReadOptions } from "./reader/reader.ts";
@@ -24,6 +25,7 @@ export class MQClientInstance implements AsyncDisposable {
   readonly #producers = new Set<ProducerLink>();
   readonly #consumers = new Map<string, GroupMember>();
   readonly #readers = new Set<Reader<unknown>>();
+  readonly #trace: MessageTrace | undefined;
   #closing: Promise<void> | undefined;
 
   /** It makes no call. `connect` also checks that a name server answers. */
@@ -35,6 +37,11 @@ export class MQClientInstance implements AsyncDisposable {
     }
     const { remoting } = this.cluster.transport;
     this.registerProcessor = remoting.registerProcessor.bind(remoting);
+    const { messageTrace } = options;
+    if (messageTrace) {
+      this.#trace = new MessageTrace(this.cluster, messageTrace === true ? SystemTopic.TRACE : messageTrace);
+      this.cluster.observers.add(this.#trace);
+    }
     serveBrokers(this.cluster, this.#producers, this.#consumers);
   }
 
@@ -88,13 +95,20 @@ export class MQClientInstance implements AsyncDisposable {
     await Promise.all([...this.#consumers.values()].map((member) => member.close(timeoutMs)));
     const leftMs = Math.max(deadlineMs - performance.now(), 0);
     await Promise.all([...this.#producers].map(({ producer }) => producer.close({ timeoutMs: leftMs })));
+    await this.#trace?.close();
     await this.cluster.transport.remoting.close({ timeoutMs: 100 });
   }
 
   #consume(topics: AnyTopic | readonly AnyTopic[], options: ConsumeBatchOptions, handler: unknown, invoke: Invoke) {
     this.#checkOpen();
     if (typeof handler !== "function") throw invalid("consume takes topics, options with a group, and a handler");
-    return Consumer.start(this.cluster, settingsOf(this.cluster, [topics].flat(), options), invoke, this.#consumers);
+    const { observers } = this.cluster;
+    const { group } = options;
+    const observed: Invoke = (messages, context) =>
+      observers.watchProcessing
+        ? observers.process({ group, messages }, () => invoke(messages, context))
+        : invoke(messages, context);
+    return Consumer.start(this.cluster, settingsOf(this.cluster, [topics].flat(), options), observed, this.#consumers);
   }
 
   #checkOpen(): void {

@@ -5,3 +5,4 @@ export * from "./message/index.ts";
 export * from "./protocol/index.ts";
 export { setting, type Setting } from "./settings/setting.ts";
 export { ConfigError, Settings, type ConfigOf, type Given, type Pairs } from "./settings/settings.ts";
+export { metric, type Metric, type Monitored, type Sample } from "./metrics.ts";

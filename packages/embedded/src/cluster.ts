@@ -51,8 +51,8 @@ export class EmbeddedCluster implements AsyncDisposable {
   /** Give it to `connect` too. */
   readonly clock: Clock;
   readonly brokers: readonly EmbeddedBroker[];
+  readonly nameServer: NameServer;
   readonly admin: Admin;
-  readonly #nameServer: NameServer;
   readonly #mq: MQClientInstance;
   readonly #clients: MQClientInstance[] = [];
   readonly #options: ClusterOptions;
@@ -65,7 +65,7 @@ export class EmbeddedCluster implements AsyncDisposable {
     const clock = options.clock === "manual" ? new ManualClock(Date.now(), () => this.settled()) : systemClock;
     this.nameServers = nameServer.address;
     this.clock = clock;
-    this.#nameServer = nameServer;
+    this.nameServer = nameServer;
     this.#options = options;
     this.#temporaryDir = options.dataDir === undefined ? dataDir : undefined;
     this.brokers = Array.from({ length: brokers }, (_, index) => {
@@ -125,7 +125,7 @@ export class EmbeddedCluster implements AsyncDisposable {
     await Promise.all([this.#mq, ...this.#clients].map((mq) => mq.close()));
     const stops = this.brokers.map((broker) => broker.retire());
     await Promise.allSettled(stops);
-    await this.#nameServer.close();
+    await this.nameServer.close();
     if (this.#temporaryDir !== undefined) await rm(this.#temporaryDir, { recursive: true, force: true });
     await Promise.all(stops);
   }

@@ -1,4 +1,4 @@
-import { silentLogger, type Credentials, type Given, type Logger } from "@rocketmq-ts/common";
+import { metric, silentLogger, type Credentials, type Given, type Logger, type Monitored } from "@rocketmq-ts/common";
 import { RemotingServer, type Connection, type ServerTlsOptions } from "@rocketmq-ts/remoting";
 import { NamesrvConfig } from "./config/config.ts";
 import { LiveConfig } from "./config/live-config.ts";
@@ -16,7 +16,7 @@ export interface NameServerOptions extends Given<NamesrvConfig> {
   logger?: Logger | undefined;
 }
 
-export interface NameServer extends AsyncDisposable {
+export interface NameServer extends Monitored, AsyncDisposable {
   /** `host:port`. */
   readonly address: string;
   readonly port: number;
@@ -69,6 +69,13 @@ export async function startNameServer(options: NameServerOptions = {}): Promise<
     },
     routes,
     kv,
+    metrics: () => [
+      metric("namesrv_brokers", "Broker names that are registered", routes.clusterInfo().brokerAddrTable.size),
+      metric("namesrv_topics", "Topics that have a route", routes.topics().length),
+      metric("namesrv_connections", "Open connections", server.connections.size),
+    ],
+    // It needs nothing but its port, so it is healthy for as long as it answers.
+    problems: () => [],
     close,
     [Symbol.asyncDispose]: close,
   };

@@ -126,6 +126,21 @@ test.each<[string, (path: string) => Promise<void>]>([
   expect(await contents()).toEqual(before);
 });
 
+test("a rebuilt index still covers a queue deleted since, as a crash may bring that back", async () => {
+  const directory = await tempFolder();
+  const first = await open(directory, { segmentBytes: 400 });
+  first.append({ ...message("early"), topic: "doomed" });
+  const sent = await fill(first, 20);
+  await first.close();
+  const [index] = await filesIn(directory, "index");
+  const before = await readFile(index);
+  await rm(index);
+  const store = await open(directory);
+  store.deleteTopic("doomed");
+  expect(await bodies(store)).toEqual(sent);
+  expect(await readFile(index)).toEqual(before);
+});
+
 test.each([0, 2, -1])("a log that lacks segment %i is refused", async (i) => {
   const { directory, segments } = await closedStore(20, { segmentBytes: 400 });
   await rm(segments.at(i)!);

@@ -55,6 +55,10 @@ export class Registrar {
     });
   }
 
+  get isCutOff(): boolean {
+    return this.#links.every(({ failures }) => failures > 0);
+  }
+
   /** Resolves once each name server that was answering has been told, or has failed. It never rejects. */
   async announce(topic?: string): Promise<void> {
     for (const link of this.#links) {

@@ -1,30 +1,31 @@
 import { Option, type Command } from "@commander-js/extra-typings";
 import { examples, port } from "../arguments.ts";
 
-const logLevel = () =>
-  new Option("--log-level <level>", "of the JSON log on standard error")
-    .choices(["debug", "info", "warn", "error", "silent"])
-    .default("info");
-
-/** Takes the flags of Apache's `mqnamesrv` and `mqbroker`. */
-function serverCommand(program: Command, name: string, description: string) {
+function monitoredCommand(program: Command, name: string, description: string) {
+  const levels = ["debug", "info", "warn", "error", "silent"];
   return program
     .command(name)
     .description(description)
+    .addOption(new Option("--log-level <level>", "of the JSON log on standard error").choices(levels).default("info"))
+    .option("--metrics-port <port>", "serve /metrics for Prometheus, and /health", port)
+    .option("--metrics-host <address>", "to serve those on", "127.0.0.1");
+}
+
+/** Takes the flags of Apache's `mqnamesrv` and `mqbroker`. */
+function serverCommand(program: Command, name: string, description: string) {
+  return monitoredCommand(program, name, description)
     .option("-c, --configFile <file>", "a properties file with Apache's keys")
-    .option("-p, --printConfigItem", "print the settings and exit")
-    .addOption(logLevel());
+    .option("-p, --printConfigItem", "print the settings and exit");
 }
 
 export function addServers(program: Command): void {
-  program
-    .command("dev")
-    .description("Run a name server and a broker in one process")
+  monitoredCommand(program, "dev", "Run a name server, a broker and the console in one process")
     .option("--port <port>", "of the name server; 0 takes a free one", port, 9876)
     .option("--broker-port <port>", "of the broker; 0 takes a free one", port, 10_911)
     .option("--data-dir <folder>", "where messages are kept", ".rocketmq")
     .addOption(new Option("--ephemeral", "keep nothing after it stops").conflicts("dataDir"))
-    .addOption(logLevel())
+    .option("--console-port <port>", "of the console (default: 8180, or a free one if that is taken)", port)
+    .option("--no-console", "do not serve the console")
     .addHelpText("after", examples("dev", "dev --ephemeral --port 0 --broker-port 0"))
     .action(async (flags) => (await import("../servers/dev.ts")).runDev(flags));
 

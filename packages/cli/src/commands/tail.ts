@@ -1,7 +1,7 @@
 import { Option, type Command } from "@commander-js/extra-typings";
 import { examples, startPoint, wholeNumber } from "../arguments.ts";
 import { clientCommand, withClient } from "../connection.ts";
-import { messageJson } from "../io/messages.ts";
+import { messageData } from "../io/messages.ts";
 import { stopSignal } from "../io/signals.ts";
 import { print, warn } from "../io/terminal.ts";
 
@@ -30,7 +30,7 @@ export function addTail(program: Command): void {
           const next = await reader.next().catch(skipUndecodable);
           if (next?.done) break;
           if (!next) continue;
-          await print(flags.json ? messageJson(next.value) : next.value.value);
+          await print(flags.json ? JSON.stringify(messageData(next.value)) : next.value.value);
           printed++;
         }
       });

@@ -1,4 +1,5 @@
-import { resolve } from "node:path";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { toError } from "@rocketmq-ts/remoting";
 import { CommandError } from "../exit.ts";
@@ -11,6 +12,8 @@ export function userPath(path: string): string {
     ? resolve(INIT_CWD, path)
     : resolve(path);
 }
+
+export const defaultStore = (): string => join(homedir(), ".rocketmq-ts", "store");
 
 export function unreadable(name: string, cause: unknown): Error {
   const reason = getSystemErrorMap().get((cause as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? toError(cause).message;

@@ -6,7 +6,7 @@ const REFRESH_MS = 100;
 export interface Progress {
   /** From 0 to 1, if the whole is known. */
   readonly fraction: number | undefined;
-  readonly count: number;
+  readonly count?: number;
 }
 
 /** Shows a bar on a terminal's standard error while `work` runs. It polls, so the work pays nothing for it. */
@@ -18,10 +18,10 @@ export async function withProgress<T>(label: string, read: () => Progress, work:
     { format: `${label}${gauge} {count}`, barsize: 30, clearOnComplete: true, linewrap: true },
     Presets.shades_classic,
   );
-  bar.start(1, 0, { count: 0 });
+  bar.start(1, 0, { count: "" });
   const timer = setInterval(() => {
     const { fraction = 0, count } = read();
-    bar.update(fraction, { count: formatNumber(count) });
+    bar.update(fraction, { count: count === undefined ? "" : formatNumber(count) });
   }, REFRESH_MS);
   try {
     return await work();

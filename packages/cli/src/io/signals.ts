@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { constants } from "node:os";
 
 /**
@@ -15,4 +16,20 @@ export function stopSignal(): AbortSignal {
     });
   }
   return controller.signal;
+}
+
+/** A server's life. Make it before the server, so that a signal during the start is not missed. */
+export class Lifetime {
+  readonly #signal = stopSignal();
+  readonly #failed = new AbortController();
+
+  /** Ends the wait with this error. */
+  readonly fail = (error: Error): void => this.#failed.abort(error);
+
+  /** Resolves on SIGINT or SIGTERM. */
+  async ended(): Promise<void> {
+    const signals = [this.#signal, this.#failed.signal];
+    if (!signals.some(({ aborted }) => aborted)) await Promise.race(signals.map((signal) => once(signal, "abort")));
+    this.#failed.signal.throwIfAborted();
+  }
 }

@@ -1,14 +1,19 @@
-import { homedir } from "node:os";
-import { join } from "node:path";
 import { BrokerConfig, startBroker } from "@rocketmq-ts/broker";
 import { ConfigError } from "@rocketmq-ts/common";
 import { credentialsOf } from "../connection.ts";
-import { userPath } from "../io/paths.ts";
+import { defaultStore, userPath } from "../io/paths.ts";
+import { Lifetime } from "../io/signals.ts";
 import { print } from "../io/terminal.ts";
 import { ConfigFile } from "./config-file.ts";
-import { describeBroker, Lifetime, listIgnored, printSettings, serverLogger, type ServerFlags } from "./running.ts";
-
-export const defaultStore = (): string => join(homedir(), ".rocketmq-ts", "store");
+import {
+  describeBroker,
+  monitor,
+  named,
+  listIgnored,
+  printSettings,
+  serverLogger,
+  type ServerFlags,
+} from "./running.ts";
 
 export async function runBroker(flags: ServerFlags & { namesrvAddr?: string | undefined }): Promise<void> {
   const file = await ConfigFile.read(flags.configFile);
@@ -33,6 +38,9 @@ export async function runBroker(flags: ServerFlags & { namesrvAddr?: string | un
     logger,
     onFailure: lifetime.fail,
   });
-  await print(`The broker[${config.brokerName}, ${broker.address}] boot success. ${await describeBroker(broker)}`);
+  await using metrics = await monitor(flags, [broker]);
+  await print(
+    `The broker[${config.brokerName}, ${broker.address}] boot success. ${await describeBroker(broker)}${named("metrics", metrics)}`,
+  );
   await lifetime.ended();
 }

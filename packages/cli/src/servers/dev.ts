@@ -1,28 +1,40 @@
-import { startCluster } from "@rocketmq-ts/embedded";
+import { startCluster, type EmbeddedCluster } from "@rocketmq-ts/embedded";
 import { userPath } from "../io/paths.ts";
+import { Lifetime } from "../io/signals.ts";
 import { print } from "../io/terminal.ts";
-import { describeBroker, Lifetime, serverLogger } from "./running.ts";
+import { describeBroker, monitor, named, serverLogger, type MonitoringFlags } from "./running.ts";
 
-export interface DevFlags {
+export interface DevFlags extends MonitoringFlags {
   port: number;
   brokerPort: number;
   dataDir: string;
   ephemeral?: boolean | undefined;
-  logLevel: string;
+  console: boolean;
+  consolePort?: number | undefined;
 }
 
-export async function runDev({ port, brokerPort, dataDir, ephemeral, logLevel }: DevFlags): Promise<void> {
+export async function runDev(flags: DevFlags): Promise<void> {
+  const { port, brokerPort, dataDir, ephemeral } = flags;
   const lifetime = new Lifetime();
+  const logger = serverLogger(flags.logLevel);
   await using cluster = await startCluster({
     port,
     brokerPort,
     dataDir: ephemeral ? undefined : userPath(dataDir),
-    logger: serverLogger(logLevel),
+    logger,
     broker: { onFailure: lifetime.fail },
   });
-  const brokers = await Promise.all(
-    cluster.brokers.flatMap(({ running }) => (running ? [describeBroker(running)] : [])),
+  const brokers = cluster.brokers.flatMap(({ running }) => running ?? []);
+  await using metrics = await monitor(flags, [cluster.nameServer, ...brokers]);
+  await using web = flags.console ? await serveConsole(cluster, flags.consolePort) : undefined;
+  const described = (await Promise.all(brokers.map(describeBroker))).join(" ");
+  await print(
+    `The development cluster boot success. nameServers=${cluster.nameServers} broker ${described}${named("metrics", metrics)}${named("console", web)}`,
   );
-  await print(`The development cluster boot success. nameServers=${cluster.nameServers} broker ${brokers.join(" ")}`);
   await lifetime.ended();
+}
+
+async function serveConsole(cluster: EmbeddedCluster, port: number | undefined) {
+  const { startConsole } = await import("@rocketmq-ts/console");
+  return startConsole(await cluster.connect(), { port });
 }

@@ -4,9 +4,10 @@ import { PlainAccessValidator } from "@rocketmq-ts/acl";
 import { ConfigError } from "@rocketmq-ts/common";
 import { NamesrvConfig, startNameServer } from "@rocketmq-ts/namesrv";
 import { userPath } from "../io/paths.ts";
+import { Lifetime } from "../io/signals.ts";
 import { print } from "../io/terminal.ts";
 import { ConfigFile } from "./config-file.ts";
-import { Lifetime, listIgnored, printSettings, serverLogger, type ServerFlags } from "./running.ts";
+import { monitor, named, listIgnored, printSettings, serverLogger, type ServerFlags } from "./running.ts";
 
 export async function runNameServer(flags: ServerFlags): Promise<void> {
   const file = await ConfigFile.read(flags.configFile);
@@ -31,6 +32,9 @@ export async function runNameServer(flags: ServerFlags): Promise<void> {
   const administrators = validator && (() => validator.administrators());
   const kvConfigPath = userPath(config.kvConfigPath ?? defaults.kvConfigPath);
   await using server = await startNameServer({ ...config, kvConfigPath, tls, administrators, logger });
-  await print(`The Name Server boot success. address=${server.address} kvConfig=${kvConfigPath}`);
+  await using metrics = await monitor(flags, [server]);
+  await print(
+    `The Name Server boot success. address=${server.address} kvConfig=${kvConfigPath}${named("metrics", metrics)}`,
+  );
   await lifetime.ended();
 }

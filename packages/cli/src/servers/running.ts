@@ -1,15 +1,18 @@
-import { once } from "node:events";
 import type { Broker } from "@rocketmq-ts/broker";
-import type { Logger, Pairs } from "@rocketmq-ts/common";
+import type { Logger, Monitored, Pairs } from "@rocketmq-ts/common";
 import { destination, pino } from "pino";
 import { escapeValue } from "properties-file/escape";
-import { stopSignal } from "../io/signals.ts";
 import { print, printable } from "../io/terminal.ts";
 
-export interface ServerFlags {
+export interface MonitoringFlags {
+  logLevel: string;
+  metricsPort?: number | undefined;
+  metricsHost: string;
+}
+
+export interface ServerFlags extends MonitoringFlags {
   configFile?: string | undefined;
   printConfigItem?: boolean | undefined;
-  logLevel: string;
 }
 
 export function serverLogger(level: string): Logger {
@@ -35,18 +38,13 @@ export async function describeBroker({ address, config }: Broker): Promise<strin
   return `address=${address} data=${storePathRootDir} flush=${flushDiskType} retention=${describeRetention(config)}`;
 }
 
-/** A server's life. Make it before the server, so that a signal during the start is not missed. */
-export class Lifetime {
-  readonly #signal = stopSignal();
-  readonly #failed = new AbortController();
-
-  /** Ends the wait with this error. */
-  readonly fail = (error: Error): void => this.#failed.abort(error);
-
-  /** Resolves on SIGINT or SIGTERM. */
-  async ended(): Promise<void> {
-    const signals = [this.#signal, this.#failed.signal];
-    if (!signals.some(({ aborted }) => aborted)) await Promise.race(signals.map((signal) => once(signal, "abort")));
-    this.#failed.signal.throwIfAborted();
-  }
+/** Undefined unless the flags ask for metrics. */
+export async function monitor({ metricsPort, metricsHost }: MonitoringFlags, servers: readonly Monitored[]) {
+  return metricsPort === undefined
+    ? undefined
+    : (await import("./metrics.ts")).serveMetrics(servers, metricsHost, metricsPort);
 }
+
+/** For the line that announces a start. */
+export const named = (name: string, service: { url: string } | undefined): string =>
+  service ? ` ${name}=${service.url}` : "";

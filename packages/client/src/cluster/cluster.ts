@@ -16,6 +16,7 @@ import {
   type MessageQueue,
 } from "@rocketmq-ts/common";
 import { invalid } from "../errors.ts";
+import { Observers } from "../observing/observers.ts";
 import { checkName, duration } from "../support/checks.ts";
 import { Reporter } from "../support/reporter.ts";
 import { NameServers, parseNameServers } from "./name-servers.ts";
@@ -32,6 +33,9 @@ export class Cluster {
   readonly clock: Clock;
   readonly logger: Logger;
   readonly reporter: Reporter;
+  readonly observers: Observers;
+  /** The names of brokers that have said that they want no message trace. */
+  readonly untracedBrokers = new Set<string>();
   readonly requestTimeoutMs: number;
   readonly delayLevelsMs: readonly number[];
   readonly transport: Transport;
@@ -49,6 +53,7 @@ export class Cluster {
     this.clock = options.clock ?? systemClock;
     this.logger = logger ?? silentLogger;
     this.reporter = new Reporter(onError, logger);
+    this.observers = new Observers(options.observers ?? [], this.reporter);
     this.requestTimeoutMs = duration("requestTimeoutMs", options.requestTimeoutMs ?? 3000);
     this.delayLevelsMs = parseDelayLevels(options.delayLevels ?? DEFAULT_DELAY_LEVELS);
     this.transport = new Transport(

@@ -1,6 +1,7 @@
 import type { Clock, Credentials, Logger } from "@rocketmq-ts/common";
 import type { ClientTlsOptions } from "@rocketmq-ts/remoting";
 import type { RocketMQError } from "../errors.ts";
+import type { Observer } from "../observing/observer.ts";
 
 export interface ConnectOptions {
   /** `host:port` addresses, as a list or joined by `;`. A host may be a DNS name. Default: `NAMESRV_ADDR`. */
@@ -18,6 +19,10 @@ export interface ConnectOptions {
   logger?: Logger | undefined;
   /** Times retries that wait in this process, and stamps messages. Give it an embedded cluster's manual clock. */
   clock?: Clock | undefined;
+  /** Each is told of every send and every call of a handler, as `openTelemetry()` is. */
+  observers?: readonly Observer[] | undefined;
+  /** Writes RocketMQ's message trace, to `RMQ_SYS_TRACE_TOPIC` or to the topic that is named. */
+  messageTrace?: boolean | string | undefined;
   /** Must be unique in each group, and ASCII. Default: the host's name, the pid and a random part. */
   clientId?: string | undefined;
   /** The brokers' `messageDelayLevel`, if it is not Apache's default. */

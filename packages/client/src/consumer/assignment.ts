@@ -1,5 +1,6 @@
 import { queueKey, type MessageQueue } from "@rocketmq-ts/common";
 import { onAbort } from "@rocketmq-ts/remoting";
+import { assignmentChannel } from "../observing/channels.ts";
 import { MAX_TIMEOUT_MS } from "../support/checks.ts";
 import { pause } from "../support/waiting.ts";
 import type { Member } from "./member.ts";
@@ -25,8 +26,16 @@ export class Assignment {
   set(subscription: Subscription, queues: readonly MessageQueue[], shared: boolean): void {
     if (this.#closed) return;
     const wanted = new Map(queues.map((queue) => [queueKey(queue), queue]));
-    for (const [key, owned] of this.owned) {
-      if (owned.subscription === subscription && !wanted.delete(key)) this.#release(key, owned);
+    const lost = [...this.owned].filter(([key, owned]) => owned.subscription === subscription && !wanted.delete(key));
+    for (const [key, owned] of lost) this.#release(key, owned);
+    if (lost.length + wanted.size > 0 && assignmentChannel.hasSubscribers) {
+      const { cluster, settings } = this.#member;
+      const now = queues.map((queue) => cluster.userQueue(queue));
+      assignmentChannel.publish({
+        group: cluster.userName(settings.group),
+        topic: subscription.userTopic,
+        queues: now,
+      });
     }
     for (const [key, queue] of wanted) {
       const after = this.#leaving.get(key) ?? Promise.resolve();

@@ -3,6 +3,7 @@ import { quote, toError } from "@rocketmq-ts/remoting";
 import type { Cluster } from "../cluster/cluster.ts";
 import { RocketMQError } from "../errors.ts";
 import { describeMessage, ReceivedMessage, type Message } from "../message/message.ts";
+import { isThenable } from "../support/waiting.ts";
 import type { Settings, Subscription } from "./settings.ts";
 import type { HandlerContext } from "./types.ts";
 import { Verdict } from "./verdicts.ts";
@@ -100,8 +101,3 @@ export class Delivery implements HandlerContext {
 }
 
 const verdictOf = (result: unknown) => (result instanceof Verdict ? result : undefined);
-
-/** Query builders are often thenables that are not promises. */
-function isThenable(value: unknown): value is PromiseLike<unknown> {
-  return typeof (value as PromiseLike<unknown> | null | undefined)?.then === "function";
-}

@@ -111,6 +111,9 @@ export class Courier {
     const queue = this.#options.cluster.userQueue(
       queueId === wireQueue.queueId ? wireQueue : { ...wireQueue, queueId },
     );
+    const { untracedBrokers } = this.#options.cluster;
+    if (reply.header.traceOn === false) untracedBrokers.add(queue.brokerName);
+    else if (untracedBrokers.size > 0) untracedBrokers.delete(queue.brokerName);
     const offsetIds = msgId.split(",");
     // A broker that keeps a batch as one record gives one id, and its entries have no offsets of their own.
     const placed = offsetIds.length === sends.reduce((sum, send) => sum + send.entries.length, 0);

@@ -46,6 +46,8 @@ export class Outbox {
   readonly timeoutMs: number;
   readonly #cluster: Cluster;
   readonly #senderOptions: TopicSenderOptions;
+  /** Undefined for the sends of an observer itself. */
+  readonly #observedGroup: string | undefined;
   readonly #batching: boolean;
   readonly #compression: Compression | false;
   readonly #maxMessageBytes: number;
@@ -57,7 +59,7 @@ export class Outbox {
   #sweeper: NodeJS.Timeout | undefined;
   #refusing = false;
 
-  constructor(cluster: Cluster, group: string, options: ProducerOptions, onRoute: () => void) {
+  constructor(cluster: Cluster, group: string, options: ProducerOptions & { observed?: false }, onRoute: () => void) {
     const { keyHash = "java", compression = "zlib", autoCreateTopic = true } = options;
     const hash = typeof keyHash === "function" ? keyHash : KEY_HASHES.get(keyHash);
     if (!hash) throw invalid('keyHash must be "java", "go" or a function');
@@ -69,6 +71,7 @@ export class Outbox {
     this.buffer = new SendBuffer(wholeNumber("bufferBytes", options.bufferBytes ?? 8 * 2 ** 20, 1));
     this.timeoutMs = duration("timeoutMs", options.timeoutMs ?? 10_000);
     this.#cluster = cluster;
+    this.#observedGroup = options.observed === false ? undefined : cluster.userName(group);
     this.#senderOptions = { cluster, courier, autoCreateTopic, keyHash: hash, onRoute };
     this.#batching = options.batching ?? true;
     this.#compression = compression;
@@ -106,6 +109,7 @@ export class Outbox {
     const entries = drafts.map((draft) => this.#entryOf(draft));
     const bodies = this.#encode(codec, drafts);
     const epoch = this.buffer.enter();
+    if (this.#cluster.observers.watchSends) settle = this.#observe(sender, entries, drafts, manner, settle);
     const send: Send = new Send(entries, manner, (...result) => {
       sender.open--;
       if (!send.ready) sender.onReady(send);
@@ -130,6 +134,39 @@ export class Outbox {
   stop(): void {
     clearInterval(this.#sweeper);
     for (const sender of this.#senders.values()) sender.stop(closed("producer"));
+  }
+
+  #observe(
+    sender: TopicSender,
+    entries: readonly Entry[],
+    drafts: readonly Draft[],
+    manner: Manner,
+    settle: Settle,
+  ): Settle {
+    if (this.#observedGroup === undefined) return settle;
+    const kind = manner.sysFlag
+      ? "transaction"
+      : manner.parked
+        ? "delayed"
+        : manner.orderKey === undefined
+          ? "plain"
+          : "ordered";
+    const messages = entries.map(({ id }, index) => {
+      const { tag, keys, properties } = drafts[index]?.options ?? {};
+      return { id, tag, keys, properties };
+    });
+    const watch = this.#cluster.observers.startSend({
+      topic: this.#cluster.userName(sender.topic),
+      group: this.#observedGroup,
+      kind,
+      messages,
+    });
+    // Of two properties with one name the later counts, so a forwarded message gets this send's own context.
+    for (const entry of entries) entry.properties += watch.properties;
+    return (...result) => {
+      watch.end({ error: result[0], receipts: result[1] ?? [], bodyBytes: entries.map(({ body }) => body.length) });
+      settle(...result);
+    };
   }
 
   #entryOf({ options, system = "" }: Draft): Entry {

@@ -26,6 +26,10 @@ export class SendBuffer {
     this.#hardLimitBytes = Math.max(limitBytes * OVERFLOW_FACTOR, LEAST_HARD_LIMIT_BYTES);
   }
 
+  get isFull(): boolean {
+    return this.#addedBytes - this.#freedBytes > this.#limitBytes;
+  }
+
   /** Counts a send in, or throws `BUFFER_FULL`. Give the result to `leave`. */
   enter(): Epoch {
     if (this.#addedBytes - this.#freedBytes > this.#hardLimitBytes) {
@@ -48,8 +52,8 @@ export class SendBuffer {
 
   /** Resolves once all that has been added so far fits. Undefined if it does now. */
   room(): Promise<void> | undefined {
+    if (!this.isFull) return undefined;
     const untilFreedBytes = this.#addedBytes - this.#limitBytes;
-    if (untilFreedBytes <= this.#freedBytes) return undefined;
     return new Promise((resolve) => this.#waiting.push({ untilFreedBytes, resolve }));
   }
 

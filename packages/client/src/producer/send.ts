@@ -8,7 +8,7 @@ import type { PlacementOptions, Receipt } from "./types.ts";
 export interface Entry {
   readonly id: string;
   readonly flag: number;
-  readonly properties: string;
+  properties: string;
   body: Buffer;
 }
 

@@ -1,5 +1,6 @@
 import type { Logger } from "@rocketmq-ts/common";
 import { asRocketMQError, type RocketMQError } from "../errors.ts";
+import { errorChannel } from "../observing/channels.ts";
 
 const REPEAT_AFTER_MS = 30_000;
 
@@ -14,6 +15,7 @@ export class Reporter {
   }
 
   report(error: RocketMQError): void {
+    errorChannel.publish(error);
     // A sink that throws or rejects must not stop the work that reported to it.
     new Promise((resolve) => resolve(this.#sink(error))).catch((thrown: unknown) => console.error(thrown, error));
   }

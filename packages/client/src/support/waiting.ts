@@ -50,3 +50,8 @@ export class Wakeup {
     this.#promise = this.#resolve = undefined;
   }
 }
+
+/** Query builders are often thenables that are not promises. */
+export function isThenable(value: unknown): value is PromiseLike<unknown> {
+  return typeof (value as PromiseLike<unknown> | null | undefined)?.then === "function";
+}

@@ -13,6 +13,7 @@ export class MessageRecord {
   readonly sizeBytes: number;
   readonly queueOffset: number;
   readonly physicalOffset: number;
+  readonly storeTimestamp: number;
   readonly #bytes: Buffer;
   readonly #at: number;
   readonly #bodyAt: number;
@@ -49,6 +50,7 @@ export class MessageRecord {
     this.sizeBytes = size;
     this.queueOffset = layout.readRecordQueueOffset(bytes, at);
     this.physicalOffset = layout.readRecordPhysicalOffset(bytes, at);
+    this.storeTimestamp = layout.readRecordStoreTimestamp(bytes, at);
     this.#bytes = bytes;
     this.#at = at;
     this.#bodyAt = bodyAt;
@@ -91,10 +93,6 @@ export class MessageRecord {
   get bornTimestamp(): number {
     const timestamp = readRoundedInt64(this.#bytes, this.#at + layout.BORN_TIMESTAMP_AT);
     return Math.max(Number.MIN_SAFE_INTEGER, Math.min(timestamp, Number.MAX_SAFE_INTEGER));
-  }
-
-  get storeTimestamp(): number {
-    return layout.readRecordStoreTimestamp(this.#bytes, this.#at);
   }
 
   get bornHost(): HostAndPort {

@@ -1,11 +1,13 @@
 import type { Disk, DiskFile } from "./disk.ts";
 
 const MAX_OPEN_FILES = 128;
+const MAX_IDLE_MS = 10_000;
 
 interface OpenFile {
   readonly file: Promise<DiskFile>;
   readers: number;
   retired: boolean;
+  usedAtMs: number;
 }
 
 /** Reads from any number of files, keeping only the most recently used ones open. */
@@ -20,12 +22,20 @@ export class FileReader {
   }
 
   async read(path: string, offset: number, length: number): Promise<Buffer> {
-    const open = this.#files.get(path) ?? { file: this.#disk.open(path, "read"), readers: 0, retired: false };
+    const open = this.#files.get(path) ?? {
+      file: this.#disk.open(path, "read"),
+      readers: 0,
+      retired: false,
+      usedAtMs: 0,
+    };
     open.readers++;
+    open.usedAtMs = performance.now();
     this.#files.delete(path);
     this.#files.set(path, open);
-    const [oldest = path] = this.#files.keys();
-    if (this.#closed || this.#files.size > MAX_OPEN_FILES) void this.forget(oldest);
+    for (const [oldest, { usedAtMs }] of this.#files) {
+      if (!this.#closed && this.#files.size <= MAX_OPEN_FILES && open.usedAtMs - usedAtMs < MAX_IDLE_MS) break;
+      void this.forget(oldest);
+    }
     try {
       return await (await open.file).read(offset, length);
     } catch (error) {

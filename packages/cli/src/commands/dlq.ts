@@ -1,0 +1,71 @@
+import type { Command } from "@commander-js/extra-typings";
+import { examples, list, wholeNumber } from "../arguments.ts";
+import { adminCommand, clientCommand, withAdmin } from "../connection.ts";
+import { MESSAGE_COLUMNS, messageData } from "../io/messages.ts";
+import { show, tableOf } from "../io/output.ts";
+import { withProgress } from "../io/progress.ts";
+import { countOf, formatNumber, print } from "../io/terminal.ts";
+import { requireGroup } from "./group.ts";
+
+export function addDeadLetters(program: Command): void {
+  const dlq = program.command("dlq").description("List, export and replay a group's dead letters");
+
+  adminCommand(dlq, "list <group>", "List the latest dead letters", "dlq list ledger")
+    .option("--limit <n>", "at most this many", wholeNumber(1, 10_000), 50)
+    .action((group, flags) =>
+      withAdmin(flags, async (admin) => {
+        await requireGroup(admin, group);
+        const [found, { total, fresh }] = await Promise.all([
+          admin.deadLetters.list(group, flags),
+          admin.deadLetters.count(group),
+        ]);
+        const summary =
+          total === 0
+            ? `${group} has no dead letters`
+            : `${countOf(total, "dead letter")}, of which a replay would take ${formatNumber(fresh)}`;
+        await show(flags, found.map(messageData), () => [...tableOf(found, MESSAGE_COLUMNS), summary]);
+      }),
+    );
+
+  clientCommand(dlq, "export <group>", "Print every dead letter as a line of JSON")
+    .addHelpText("after", examples("dlq export ledger > ledger.jsonl"))
+    .action((group, flags) =>
+      withAdmin(flags, async (admin) => {
+        await requireGroup(admin, group);
+        const { total } = await admin.deadLetters.count(group);
+        let count = 0;
+        const work = async () => {
+          for await (const message of admin.deadLetters.all(group)) {
+            await print(JSON.stringify(messageData(message)));
+            count++;
+          }
+        };
+        // A bar would be drawn among the lines.
+        await (process.stdout.isTTY
+          ? work()
+          : withProgress("Exporting", () => ({ count, fraction: count / (total || 1) }), work));
+      }),
+    );
+
+  adminCommand(
+    dlq,
+    "replay <group>",
+    "Give dead letters one more attempt, in this group alone",
+    "dlq replay ledger",
+    "dlq replay ledger --id 7F000001…",
+  )
+    .option("--id <id>", "only this message; may be repeated (default: all since the last replay of all)", list)
+    .action((group, flags) =>
+      withAdmin(flags, async (admin) => {
+        await requireGroup(admin, group);
+        let progress = { count: 0, fraction: 0 };
+        const onProgress = (count: number, total: number) => (progress = { count, fraction: count / total });
+        const replayed = await withProgress(
+          "Replaying",
+          () => progress,
+          () => admin.deadLetters.replay(group, { ids: flags.id, onProgress }),
+        );
+        await show(flags, { replayed }, () => [`Replayed ${countOf(replayed, "dead letter")} to ${group}`]);
+      }),
+    );
+}

@@ -1,0 +1,152 @@
+import type { Command } from "@commander-js/extra-typings";
+import type { Admin, GroupMember, OffsetChange, QueueLag } from "@rocketmq-ts/admin";
+import { list, startPoint } from "../arguments.ts";
+import { adminCommand, withAdmin } from "../connection.ts";
+import { notFound } from "../exit.ts";
+import { confirm, formatTime, show, showRows, tableOf, type Columns } from "../io/output.ts";
+import { countOf, warn } from "../io/terminal.ts";
+
+const LAG: Columns<QueueLag> = {
+  TOPIC: ({ queue }) => queue.topic,
+  BROKER: ({ queue }) => queue.brokerName,
+  QUEUE: ({ queue }) => queue.queueId,
+  OFFSET: ({ offset }) => offset,
+  END: ({ maxOffset }) => maxOffset,
+  LAG: ({ lag }) => lag,
+  "CONSUMED UP TO": ({ lastTimestamp }) => formatTime(lastTimestamp),
+  OWNER: ({ owner }) => owner,
+};
+
+const MEMBERS: Columns<GroupMember> = {
+  CLIENT: ({ clientId }) => clientId,
+  ADDRESS: ({ address }) => address,
+  LANGUAGE: ({ language, version }) => `${language} ${version}`,
+  QUEUES: ({ queues }) => queues?.length,
+  TAKES: ({ subscriptions }) =>
+    subscriptions &&
+    Object.entries(subscriptions)
+      .map(([topic, filter]) => `${topic} (${filter})`)
+      .join(", "),
+};
+
+const CHANGES: Columns<OffsetChange> = {
+  BROKER: ({ queue }) => queue.brokerName,
+  QUEUE: ({ queue }) => queue.queueId,
+  FROM: ({ from }) => from,
+  TO: ({ to }) => to,
+};
+
+function effectOf(changes: readonly OffsetChange[]): string {
+  const moved = (sign: number) => changes.reduce((sum, { from = 0, to }) => sum + Math.max(sign * (to - from), 0), 0);
+  return `${countOf(moved(-1), "message")} will be delivered again, and ${countOf(moved(1), "message")} skipped.`;
+}
+
+/** Brokers answer for a mistyped group as for an idle one. */
+export async function requireGroup({ groups }: Admin, name: string): Promise<void> {
+  // Listing may need more permission than the command itself.
+  const names = await groups.list({ system: true }).catch(() => undefined);
+  if (names?.includes(name) === false) throw notFound(`There is no group ${name}`);
+}
+
+export function addGroup(program: Command): void {
+  const group = program.command("group").description("List consumer groups, find their lag, and reset them");
+
+  adminCommand(group, "list", "List consumer groups", "group list")
+    .option("--all", "with the brokers' own")
+    .action((flags) =>
+      withAdmin(flags, async ({ groups }) => {
+        const names = await groups.list({ system: flags.all });
+        await show(flags, names, () => (names.length > 0 ? names : ["There are no groups"]));
+      }),
+    );
+
+  adminCommand(group, "create <group>", "Create a group on the brokers that lack it", "group create ledger")
+    .option("--broker <name>", "only on this broker; may be repeated", list)
+    .option("--cluster <name>", "only on this cluster's brokers")
+    .action((name, flags) =>
+      withAdmin(flags, async ({ groups }) => {
+        const createdOn = await groups.create(name, { brokers: flags.broker, cluster: flags.cluster });
+        await show(flags, { createdOn }, () => [
+          createdOn.length > 0 ? `Created ${name} on ${createdOn.join(", ")}` : `${name} exists already`,
+        ]);
+      }),
+    );
+
+  adminCommand(
+    group,
+    "delete <group>",
+    "Delete a group with its offsets, retries and dead letters",
+    "group delete ledger --yes",
+  )
+    .option("-y, --yes", "do not ask")
+    .action((name, flags) =>
+      withAdmin(flags, async (admin) => {
+        await requireGroup(admin, name);
+        const [lag, dead] = await Promise.all([admin.groups.lag(name), admin.deadLetters.count(name)]);
+        await confirm(flags, [
+          ...tableOf(lag, LAG),
+          `This deletes ${name}, with these offsets, its retries and ${countOf(dead.total, "dead letter")}.`,
+        ]);
+        await admin.groups.delete(name);
+        await show(flags, { deleted: true }, () => [`Deleted ${name}`]);
+      }),
+    );
+
+  adminCommand(
+    group,
+    "lag <group>",
+    "Show how far behind each queue is, and who has it",
+    "group lag ledger",
+    "group lag ledger --topic orders --json",
+  )
+    .option("--topic <topic>", "only this topic")
+    .action((name, flags) =>
+      withAdmin(flags, async (admin) => {
+        await requireGroup(admin, name);
+        const rows = await admin.groups.lag(name, { topic: flags.topic });
+        const total = rows.reduce((sum, { lag }) => sum + lag, 0);
+        await show(flags, rows, () => [
+          ...tableOf(rows, LAG),
+          rows.length > 0 ? `${countOf(total, "message")} behind` : "It has no offsets yet",
+        ]);
+      }),
+    );
+
+  adminCommand(group, "members <group>", "Show who is online, and what each takes", "group members ledger").action(
+    (name, flags) =>
+      withAdmin(flags, async (admin) => {
+        await requireGroup(admin, name);
+        const members = await admin.groups.members(name);
+        await showRows(flags, members, MEMBERS, "No member is online");
+        const { conflictsAmong } = await import("@rocketmq-ts/admin");
+        for (const topic of conflictsAmong(members))
+          warn(`Members subscribe differently to ${topic}, so some of its messages are skipped`);
+      }),
+  );
+
+  adminCommand(
+    group,
+    "reset <group>",
+    "Move a group on a topic, online or not",
+    "group reset ledger --topic orders --to 10m",
+    "group reset ledger --topic orders --to last --yes",
+  )
+    .requiredOption("--topic <topic>", "the topic")
+    .requiredOption("--to <start>", "first, last, a time, or how long ago", startPoint)
+    .option("--dry-run", "only show what would change")
+    .option("-y, --yes", "do not ask")
+    .action((name, flags) =>
+      withAdmin(flags, async (admin) => {
+        await requireGroup(admin, name);
+        const plan = await admin.groups.reset(name, flags.topic, flags.to, { dryRun: true });
+        const preview = [...tableOf(plan, CHANGES), effectOf(plan)];
+        if (flags.dryRun) return show(flags, plan, () => preview);
+        await confirm(flags, preview);
+        const changes = await admin.groups.reset(name, flags.topic, flags.to);
+        await show(flags, changes, () => [
+          ...(flags.yes ? tableOf(changes, CHANGES) : []),
+          `Reset ${name} on ${flags.topic}. ${effectOf(changes)}`,
+        ]);
+      }),
+    );
+}

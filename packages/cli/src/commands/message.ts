@@ -1,0 +1,59 @@
+import { Option, type Command } from "@commander-js/extra-typings";
+import type { Consumption } from "@rocketmq-ts/admin";
+import type { Message } from "@rocketmq-ts/client";
+import { time, wholeNumber } from "../arguments.ts";
+import { adminCommand, withAdmin } from "../connection.ts";
+import { notFound } from "../exit.ts";
+import { MESSAGE_COLUMNS, messageData } from "../io/messages.ts";
+import { formatTime, show, tableOf } from "../io/output.ts";
+
+function detailsOf(message: Message, consumption: readonly Consumption[]): string[] {
+  const { id, offsetId, queue, queueOffset, storeTimestamp, tag, keys, properties, body } = message;
+  const fields = [
+    ["Id", id],
+    ["Offset id", offsetId],
+    ["Place", `offset ${queueOffset} in queue ${queue.queueId} of ${queue.topic} on ${queue.brokerName}`],
+    ["Stored", formatTime(storeTimestamp)],
+    ["Tag", tag],
+    ["Keys", keys.join(" ")],
+    ...Object.entries(properties).map(([name, value]) => ["Property", `${name}=${value}`]),
+    ...consumption.map(({ group, state }) => ["Group", `${group}: ${state}`]),
+    ["Body", body.toString()],
+  ];
+  return fields.flatMap(([name = "", value]) => (value ? [`${name.padEnd(11)}${value}`] : []));
+}
+
+export function addMessage(program: Command): void {
+  const samples = [
+    "message orders --key order-17",
+    "message orders --id 7F000001…",
+    "message orders --from 2027-01-31T09:30 --limit 20 --json",
+  ];
+  adminCommand(
+    program,
+    "message <topic>",
+    "Find messages by id, key or time. With none of those, the latest",
+    ...samples,
+  )
+    .addOption(new Option("--id <id>", "a message's id or offset id").conflicts(["key", "from", "to"]))
+    .option("--key <key>", "one of its keys")
+    .option("--from <time>", "stored at or after this time, or this long ago", time)
+    .option("--to <time>", "stored at or before it", time)
+    .option("--limit <n>", "at most this many by time", wholeNumber(1, 10_000), 50)
+    .action((topic, flags) =>
+      withAdmin(flags, async ({ messages }) => {
+        const { id, key } = flags;
+        const found = await (id !== undefined
+          ? messages.byId(topic, id)
+          : key !== undefined
+            ? messages.byKey(topic, key, flags)
+            : messages.byTime(topic, flags));
+        const [only, second] = found;
+        if (!only && flags.json) await show(flags, [], () => []);
+        if (!only) throw notFound(`No such message is in ${topic}`);
+        const consumption = second ? undefined : await messages.consumption(only).catch(() => undefined);
+        const data = found.map((message) => ({ ...messageData(message), consumption }));
+        await show(flags, data, () => (second ? tableOf(found, MESSAGE_COLUMNS) : detailsOf(only, consumption ?? [])));
+      }),
+    );
+}

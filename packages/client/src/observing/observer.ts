@@ -1,0 +1,44 @@
+import type { SendError } from "../errors.ts";
+import type { Message } from "../message/message.ts";
+import type { MessageOptions, Receipt } from "../producer/types.ts";
+
+/** One call that sends: of `send`, `sendBatch`, `transaction`, `request` or `reply`. */
+export interface SendEvent {
+  readonly topic: string;
+  readonly group: string;
+  readonly kind: "plain" | "ordered" | "delayed" | "transaction";
+  readonly messages: readonly (MessageOptions & { readonly id: string })[];
+}
+
+export interface SendResult {
+  readonly error: SendError | undefined;
+  /** None after an error, or for a one-way send. */
+  readonly receipts: readonly Receipt[];
+  /** Of each body, as it travelled. */
+  readonly bodyBytes: readonly number[];
+}
+
+/** One call of a handler. */
+export interface ProcessEvent {
+  readonly group: string;
+  readonly messages: readonly Message<unknown>[];
+}
+
+export interface ProcessResult {
+  /** What the handler threw, or the `retryAfter` or `deadLetter` that it gave. */
+  readonly error: Error | undefined;
+}
+
+/** Watches a client's work. What it throws is reported, and changes nothing. */
+export interface Observer {
+  onSend?(event: SendEvent): {
+    /** Added to each message. */
+    readonly properties?: Readonly<Record<string, string>>;
+    end(result: SendResult): void;
+  };
+  onProcess?(event: ProcessEvent): {
+    /** Calls `handler`, in a context of its own. */
+    around?(handler: () => unknown): unknown;
+    end(result: ProcessResult): void;
+  };
+}

@@ -1,0 +1,132 @@
+import { isUtf8 } from "node:buffer";
+import { conflictsAmong, type Admin } from "@rocketmq-ts/admin";
+import { RocketMQError, type Message, type MQClientInstance } from "@rocketmq-ts/client";
+import { HTTPException } from "hono/http-exception";
+import type { Answers, MessageView } from "../model.d.ts";
+import { History } from "./history.ts";
+
+const PAGE_SIZE = 100;
+const PREVIEW_CHARACTERS = 200;
+
+/** A call's arguments, which are checked as they are read. */
+export class Input {
+  readonly #fields: Map<string, unknown>;
+
+  constructor(json: unknown) {
+    this.#fields = new Map(Object.entries(json ?? {}));
+  }
+
+  text(name: string): string {
+    return this.optional(name) ?? refuse(`The ${name} is missing`);
+  }
+
+  /** An empty field counts as absent. */
+  optional(name: string): string | undefined {
+    const value = this.#fields.get(name) ?? "";
+    return typeof value === "string" ? value || undefined : refuse(`The ${name} must be text`);
+  }
+
+  time(name: string): Date | undefined {
+    const text = this.optional(name);
+    if (text === undefined) return undefined;
+    return Number.isNaN(Date.parse(text)) ? refuse(`The ${name} is not a time`) : new Date(text);
+  }
+
+  flag(name: string): boolean {
+    return this.#fields.get(name) === true;
+  }
+}
+
+function refuse(reason: string): never {
+  throw new RocketMQError("INVALID_ARGUMENT", reason);
+}
+
+function viewOf(message: Message): MessageView {
+  const { id, offsetId, topic, queue, queueOffset, storeTimestamp, tag, keys, properties, body } = message;
+  const encoding = isUtf8(body) ? "utf8" : "base64";
+  return {
+    id,
+    offsetId,
+    topic,
+    queue,
+    queueOffset,
+    storeTimestamp,
+    tag,
+    keys,
+    properties,
+    sizeBytes: body.length,
+    encoding,
+    body: body.toString(encoding),
+  };
+}
+
+function previewOf(message: Message): MessageView {
+  const view = viewOf(message);
+  return { ...view, body: view.body.slice(0, PREVIEW_CHARACTERS) };
+}
+
+type Calls = { [Name in keyof Answers]: (input: Input) => Promise<Answers[Name]> };
+
+export function createCalls(mq: MQClientInstance, admin: Admin): Calls {
+  const { brokers, topics, groups, messages, deadLetters } = admin;
+  const history = new History(admin);
+  return {
+    history: (input) => history.since(input.time("since")?.getTime() ?? 0),
+    // A broker's details hold its paths, which the page has no use for.
+    brokers: async () => (await brokers.status()).map((status) => ({ ...status, details: undefined })),
+    topics: (input) => topics.list({ system: input.flag("system") }),
+    async topic(input) {
+      const topic = input.text("topic");
+      return { route: await topics.route(topic), queues: await topics.status(topic) };
+    },
+    async group(input) {
+      const group = input.text("group");
+      const [lag, members] = await Promise.all([groups.lag(group), groups.members(group)]);
+      return { lag, members, conflicts: conflictsAmong(members) };
+    },
+    async search(input) {
+      const [topic, id, key] = [input.text("topic"), input.optional("id"), input.optional("key")];
+      const range = { from: input.time("from"), to: input.time("to"), limit: PAGE_SIZE };
+      const found = id
+        ? messages.byId(topic, id)
+        : key
+          ? messages.byKey(topic, key, range)
+          : messages.byTime(topic, range);
+      return (await found).map(previewOf);
+    },
+    async message(input) {
+      const [message] = await messages.byId(input.text("topic"), input.text("id"));
+      if (!message) throw new HTTPException(404, { message: "The message is no longer stored" });
+      return { ...viewOf(message), consumption: await messages.consumption(message) };
+    },
+    async deadLetters(input) {
+      const group = input.text("group");
+      const [found, count] = await Promise.all([
+        deadLetters.list(group, { limit: PAGE_SIZE }),
+        deadLetters.count(group),
+      ]);
+      return { messages: found.map(previewOf), ...count };
+    },
+    async replay(input) {
+      return {
+        replayed: await deadLetters.replay(input.text("group"), {
+          ids: input.flag("all") ? undefined : [input.text("id")],
+        }),
+      };
+    },
+    reset(input) {
+      const to = input.text("to");
+      const start = to === "first" || to === "last" ? to : (input.time("to") ?? refuse("The time is missing"));
+      return groups.reset(input.text("group"), input.text("topic"), start, { dryRun: !input.flag("apply") });
+    },
+    async send(input) {
+      const options = { tag: input.optional("tag"), keys: input.optional("keys")?.match(/\S+/g) ?? undefined };
+      const producer = await mq.producer();
+      try {
+        return { id: (await producer.send(input.text("topic"), input.text("body"), options)).id };
+      } finally {
+        await producer.close();
+      }
+    },
+  };
+}

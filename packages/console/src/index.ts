@@ -1,0 +1,1 @@
+export { startConsole, type ConsoleOptions, type ConsoleServer } from "./server.ts";

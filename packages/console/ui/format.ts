@@ -1,0 +1,35 @@
+import type { QueueName } from "../model.d.ts";
+
+export const count = (value: number | null | undefined): string =>
+  typeof value === "number" ? value.toLocaleString("en", { maximumFractionDigits: value < 10 ? 1 : 0 }) : "–";
+
+export const countOf = (value: number, noun: string): string => `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
+
+/** Local time, in ISO order. */
+export const time = (timeMs: number): string => (timeMs > 0 ? new Date(timeMs).toLocaleString("sv") : "–");
+
+export const queueName = ({ brokerName, queueId }: QueueName): string => `${brokerName}/${queueId}`;
+
+/** Indents JSON by its tokens, as parsing it would round large numbers and drop repeated keys. Other text is unchanged. */
+export function indented(text: string): string {
+  try {
+    JSON.parse(text);
+  } catch {
+    return text;
+  }
+  let depth = 0;
+  const newline = () => `\n${"  ".repeat(Math.min(depth, 40))}`;
+  return text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|\{\s*\}|\[\s*\]|[{}[\],:]|\s+/g, (token) => {
+    if (token === "{" || token === "[") depth++;
+    if (token === "}" || token === "]") depth--;
+    if (token === "{" || token === "[" || token === ",") return token + newline();
+    if (token === "}" || token === "]") return newline() + token;
+    return token === ":" ? ": " : token.trim();
+  });
+}
+
+/** A place in the console. Names go in the query, where any text is safe. */
+export function link(page: string, fields: Readonly<Record<string, string>> = {}): string {
+  const query = new URLSearchParams(Object.entries(fields).filter(([, value]) => value)).toString();
+  return `#${page}${query && `?${query}`}`;
+}

@@ -1,0 +1,117 @@
+import { call, useAction, useCall } from "../api.ts";
+import { count, countOf, link, queueName } from "../format.ts";
+import { consumedRates, lags, useHistory } from "../history.ts";
+import { Chart } from "../parts/chart.tsx";
+import { Await, Card, Outcome, Table } from "../parts/layout.tsx";
+import { MessageTable } from "../parts/message-table.tsx";
+import { Reset } from "../parts/reset.tsx";
+import { GroupTable, Lag } from "../parts/totals.tsx";
+
+export function Groups() {
+  const history = useHistory();
+  return (
+    <>
+      <h1>Groups</h1>
+      <Card title="All groups">
+        <Await loaded={history}>{(samples) => <GroupTable samples={samples} />}</Await>
+      </Card>
+    </>
+  );
+}
+
+export function Group({ group = "" }: { group?: string }) {
+  const loaded = useCall("group", { group }, 2000);
+  const { data: samples = [] } = useHistory();
+  return (
+    <>
+      <h1>
+        <small>Group</small> {group}
+      </h1>
+      <Await loaded={loaded}>
+        {({ lag: queues, members, conflicts }) => (
+          <>
+            {conflicts.map((topic) => (
+              <Outcome error={`Members subscribe differently to ${topic}, so some of its messages are skipped.`} />
+            ))}
+            <div class="pair">
+              <Chart title="Messages a second" samples={samples} lines={{ consumed: consumedRates(samples, group) }} />
+              <Chart title="Messages waiting" samples={samples} lines={{ lag: lags(samples, group) }} />
+            </div>
+            <Card title="Queues">
+              <Table
+                rows={queues}
+                empty="This group has no offsets yet."
+                columns={{
+                  Topic: ({ queue: { topic } }) => <a href={link("topic", { topic })}>{topic}</a>,
+                  Queue: ({ queue }) => queueName(queue),
+                  Owner: ({ owner }) => owner ?? <span class="badge">nobody</span>,
+                  "#Offset": ({ offset }) => count(offset),
+                  "#End": ({ maxOffset }) => count(maxOffset),
+                  "#Lag": ({ lag }) => <Lag lag={lag} most={Math.max(...queues.map((each) => each.lag))} />,
+                }}
+              />
+            </Card>
+            <Card title="Members">
+              <Table
+                rows={members}
+                empty="No member is online."
+                columns={{
+                  Client: ({ clientId }) => clientId,
+                  Address: ({ address }) => address,
+                  Language: ({ language }) => language,
+                  Takes: ({ subscriptions = {} }) =>
+                    Object.entries(subscriptions).map(([topic, filter]) => (
+                      <span class={`badge ${conflicts.includes(topic) ? "bad" : ""}`}>
+                        {topic}: {filter}
+                      </span>
+                    )),
+                }}
+              />
+            </Card>
+            <DeadLetters group={group} />
+            <Reset
+              group={group}
+              topics={[...new Set(queues.map(({ queue }) => queue.topic))].filter((topic) => !topic.startsWith("%"))}
+            />
+          </>
+        )}
+      </Await>
+    </>
+  );
+}
+
+function DeadLetters({ group }: { group: string }) {
+  const loaded = useCall("deadLetters", { group }, 2000);
+  const action = useAction();
+  const replay = (which: { id: string } | { all: true }) =>
+    action.run(async () => `Replayed ${countOf((await call("replay", { group, ...which })).replayed, "dead letter")}`);
+  const { fresh = 0, total = 0 } = loaded.data ?? {};
+  const replayAll = () => confirm(`Give ${countOf(fresh, "dead letter")} to ${group} again?`) && replay({ all: true });
+  return (
+    <Card
+      title="Dead letters"
+      action={
+        total > 0 && (
+          <button disabled={action.busy || fresh === 0} onClick={replayAll}>
+            Replay all: {count(fresh)} new of {count(total)}
+          </button>
+        )
+      }
+    >
+      <Await loaded={loaded}>
+        {({ messages }) => (
+          <MessageTable
+            messages={messages}
+            empty="No message has run out of attempts."
+            action={({ offsetId: id }) => (
+              <button disabled={action.busy} onClick={() => replay({ id })}>
+                Replay
+              </button>
+            )}
+          />
+        )}
+      </Await>
+      <Outcome {...action} />
+    </Card>
+  );
+}

@@ -1,0 +1,122 @@
+import type { ComponentChildren } from "preact";
+import type { Loaded } from "../api.ts";
+
+export function Card({
+  title,
+  action,
+  children,
+}: {
+  title: string;
+  action?: ComponentChildren;
+  children: ComponentChildren;
+}) {
+  return (
+    <section class="card" aria-label={title}>
+      <header>
+        <h2>{title}</h2>
+        {action}
+      </header>
+      {children}
+    </section>
+  );
+}
+
+export function Outcome({ done, error }: { done?: string | undefined; error?: string | undefined }) {
+  if (error)
+    return (
+      <p class="notice bad" role="alert">
+        {error}
+      </p>
+    );
+  return done ? (
+    <p class="notice good" role="status">
+      {done}
+    </p>
+  ) : null;
+}
+
+export function Await<T>({
+  loaded: { data, error },
+  children,
+}: {
+  loaded: Loaded<T>;
+  children: (data: T) => ComponentChildren;
+}) {
+  return (
+    <>
+      <Outcome error={error} />
+      {data === undefined ? !error && <p class="empty">Loading…</p> : children(data)}
+    </>
+  );
+}
+
+interface TableProps<Row> {
+  rows: readonly Row[];
+  /** By heading. One that starts with `#` holds numbers. */
+  columns: Readonly<Record<string, (row: Row) => ComponentChildren>>;
+  empty: string;
+}
+
+export function Table<Row>({ rows, columns, empty }: TableProps<Row>) {
+  if (rows.length === 0) return <p class="empty">{empty}</p>;
+  const cells = Object.entries(columns).map(([heading, cell]) => ({
+    heading: heading.replace("#", ""),
+    cell,
+    kind: heading.startsWith("#") ? "number" : undefined,
+  }));
+  return (
+    <div class="scroll">
+      <table>
+        <thead>
+          <tr>
+            {cells.map(({ heading, kind }) => (
+              <th scope="col" class={kind}>
+                {heading}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row) => (
+            <tr>
+              {cells.map(({ cell, kind }) => (
+                <td class={kind}>{cell(row)}</td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+export function Field({ label, children }: { label: string; children: ComponentChildren }) {
+  return (
+    <label>
+      <span>{label}</span>
+      {children}
+    </label>
+  );
+}
+
+export function Form({
+  onSubmit,
+  onChange,
+  children,
+}: {
+  onSubmit: (fields: Record<string, string>) => void;
+  onChange?: () => void;
+  children: ComponentChildren;
+}) {
+  return (
+    <form
+      onInput={onChange}
+      onSubmit={(event) => {
+        event.preventDefault();
+        onSubmit(Object.fromEntries(new FormData(event.currentTarget)) as Record<string, string>);
+      }}
+    >
+      {children}
+    </form>
+  );
+}

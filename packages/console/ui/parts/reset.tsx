@@ -1,0 +1,86 @@
+import { useState } from "preact/hooks";
+import type { OffsetMove } from "../../model.d.ts";
+import { call, useAction } from "../api.ts";
+import { count, countOf, queueName } from "../format.ts";
+import { Card, Field, Form, Outcome, Table } from "./layout.tsx";
+
+function effectOf(moves: readonly OffsetMove[]): string {
+  const moved = (sign: number) => moves.reduce((sum, { from = 0, to }) => sum + Math.max(sign * (to - from), 0), 0);
+  return `${countOf(moved(-1), "message")} will be delivered again, and ${countOf(moved(1), "message")} skipped.`;
+}
+
+/** Nothing moves until the user has seen what would. */
+export function Reset({ group, topics }: { group: string; topics: readonly string[] }) {
+  const [kind, setKind] = useState("minutes");
+  const [plan, setPlan] = useState<{ request: Record<string, string>; moves: readonly OffsetMove[] }>();
+  const action = useAction();
+  const preview = ({ topic = "", minutes, time }: Record<string, string>) =>
+    action.run(async () => {
+      const to = minutes
+        ? new Date(Date.now() - Number(minutes) * 60_000).toISOString()
+        : time
+          ? new Date(time).toISOString()
+          : kind;
+      const request = { group, topic, to };
+      setPlan({ request, moves: await call("reset", request) });
+      return "";
+    });
+  const apply = () =>
+    action.run(async () => {
+      const moves = await call("reset", { ...plan?.request, apply: true });
+      setPlan(undefined);
+      return `Offsets are reset. ${effectOf(moves)}`;
+    });
+  return (
+    <Card title="Reset offsets">
+      <Form onSubmit={preview} onChange={() => setPlan(undefined)}>
+        <Field label="Topic">
+          <select name="topic" required>
+            {topics.map((topic) => (
+              <option>{topic}</option>
+            ))}
+          </select>
+        </Field>
+        <Field label="Move to">
+          <select onChange={(event) => setKind(event.currentTarget.value)}>
+            <option value="minutes">Some minutes ago</option>
+            <option value="time">A time</option>
+            <option value="first">The first message</option>
+            <option value="last">The end</option>
+          </select>
+        </Field>
+        {kind === "minutes" && (
+          <Field label="Minutes">
+            <input name="minutes" type="number" min={1} defaultValue="10" required />
+          </Field>
+        )}
+        {kind === "time" && (
+          <Field label="Time">
+            <input name="time" type="datetime-local" required />
+          </Field>
+        )}
+        <button disabled={action.busy}>Preview</button>
+      </Form>
+      {plan && (
+        <>
+          <Table
+            rows={plan.moves}
+            empty="This topic has no queues."
+            columns={{
+              Queue: ({ queue }) => queueName(queue),
+              "#From": ({ from }) => count(from),
+              "#To": ({ to }) => count(to),
+            }}
+          />
+          <p class="notice">
+            {effectOf(plan.moves)}{" "}
+            <button class="primary" disabled={action.busy} onClick={apply}>
+              Reset
+            </button>
+          </p>
+        </>
+      )}
+      <Outcome {...action} />
+    </Card>
+  );
+}

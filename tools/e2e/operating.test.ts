@@ -1,0 +1,104 @@
+import { readdir, readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { startCluster } from "@rocketmq-ts/embedded";
+import { afterAll, expect, test } from "vitest";
+import { tempFolder } from "./support/files.ts";
+import { runCommand, startCommand, startServer } from "./support/processes.ts";
+
+const cluster = await startCluster();
+afterAll(() => cluster.close());
+const run = (line: string, input = "") =>
+  runCommand(line.split(" "), { input, env: { NAMESRV_ADDR: cluster.nameServers } });
+const json = async (line: string) => JSON.parse((await run(`${line} --json`)).stdout);
+
+test("topics are made, changed and shown, and deleted only after a yes", async () => {
+  expect((await run("topic create orders --queues 2")).stdout).toBe("Created orders on broker-a\n");
+  await run("send orders --order-key k", "red \u001b[31m\n");
+  expect((await run("topic update orders --queues 3")).stdout).toMatch(
+    /^BROKER +ADDRESSES +QUEUES.*\nbroker-a +127\S+ +3 +3 +read-write\n$/,
+  );
+  expect(await json("topic route orders")).toMatchObject([{ queues: 3 }]);
+  expect((await json("topic status orders")).map(({ maxOffset }) => maxOffset).sort()).toEqual([0, 0, 1]);
+  expect((await run("message orders")).stdout).toMatch(/Body +red \\\w+\[31m/);
+  expect(await run("topic delete orders", "n\n")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("This deletes orders, with 1 message"),
+  });
+  expect(await json("topic list")).toEqual(["orders"]);
+  expect(await run("topic delete orders", "yes\n")).toMatchObject({ code: 0 });
+  expect(await run("topic status orders")).toMatchObject({ code: 4 });
+});
+
+test("groups, KV config and the cluster", async () => {
+  await run("group create ledger");
+  expect(await json("group list")).toEqual(["ledger"]);
+  expect((await run("group members ledger")).stdout).toBe("No member is online\n");
+  expect(await run("group lag legder")).toMatchObject({ code: 4, stderr: expect.stringContaining("no group legder") });
+  expect(await json("group delete ledger --yes")).toEqual({ deleted: true });
+  await run("kv put space key value");
+  expect([await json("kv get space key"), await json("kv list space")]).toEqual([
+    "value",
+    [{ key: "key", value: "value" }],
+  ]);
+  await run("kv delete space key --yes");
+  expect(await run("kv get space key")).toMatchObject({ code: 4 });
+  expect((await run("cluster")).stdout).toMatch(/DefaultCluster +broker-a +master +127\.0\.0\.1/);
+});
+
+test("store check names damage, and store repair lets the broker start again", async () => {
+  const dataDir = await tempFolder();
+  const own = await startCluster({ dataDir, topics: [{ topic: "t", queues: 1 }] });
+  const producer = await (await own.connect()).producer();
+  for (const word of ["first", "second", "third"]) await producer.send("t", word);
+  await own.close();
+  expect(await run(`store check ${dataDir}`)).toMatchObject({ code: 0, stdout: "3 intact messages in 1 segment\n" });
+  const log = join(dataDir, "broker-a", "log");
+  const file = join(log, (await readdir(log))[0]);
+  await writeFile(file, (await readFile(file, "latin1")).replace("second", "sec0nd"), "latin1");
+
+  const dev = `dev --port 0 --broker-port 0 --no-console --data-dir ${dataDir}`;
+  expect(await run(dev)).toMatchObject({ code: 1, stderr: expect.stringContaining(file) });
+  expect(await run(`store check ${dataDir}`)).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining(`Damage: ${file}`),
+  });
+  expect((await run(`store repair ${dataDir}`)).stdout).toMatch(
+    /Lost: 1 message from offset 1 in queue 0 of t[^]*original is kept/,
+  );
+  const { address } = await startServer(dev.split(" "));
+  expect((await run(`tail t --no-follow -n ${address}`)).stdout).toBe("first\nthird\n");
+});
+
+test("dev serves the console and metrics, and a second one finds another port for its console", async () => {
+  const start = () => startServer("dev --ephemeral --port 0 --broker-port 0 --metrics-port 0".split(" "));
+  const servers = [await start(), await start()];
+  const urls = (name) => servers.map(({ line }) => new RegExp(`${name}=(\\S+)`).exec(line)[1]);
+  const get = async (url) => (await fetch(url)).text();
+  expect(new Set(urls("console")).size).toBe(2);
+  expect(await get(urls("console")[1])).toContain("rocketmq-ts console");
+  await run(`send orders -n ${servers[0].address}`, "a\nb\n");
+  expect(await get(urls("metrics")[0])).toMatch(
+    /^rocketmq_messages_in_total\{topic="orders"\} 2$[^]*^process_resident_memory_bytes \d/m,
+  );
+  expect(await get(new URL("/health", urls("metrics")[0]))).toBe("ok\n");
+});
+
+test("a broker that no name server answers is unhealthy", async () => {
+  const gone = await startCluster();
+  await gone.close();
+  const conf = join(await tempFolder(), "broker.conf");
+  await writeFile(
+    conf,
+    `listenPort=0\nbrokerIP1=127.0.0.1\nbindAddress=127.0.0.1\nstorePathRootDir=${await tempFolder()}\n`,
+  );
+  const { line } = await startServer(["broker", "-c", conf, "-n", gone.nameServers, "--metrics-port", "0"]);
+  const reply = await fetch(new URL("/health", /metrics=(\S+)/.exec(line)[1]));
+  expect([reply.status, await reply.text()]).toEqual([503, expect.stringContaining("name server")]);
+});
+
+test("the console command prints its URL, and stops on SIGTERM", async () => {
+  const command = startCommand(["console", "--port", "0", "-n", cluster.nameServers]);
+  const [, url] = await command.printed(/url=(\S+)\n/);
+  expect((await fetch(url)).headers.get("content-security-policy")).toContain("default-src 'none'");
+  expect(await command.stop()).toMatchObject({ code: 0 });
+});
