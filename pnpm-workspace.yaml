@@ -3,3 +3,4 @@ packages:
   - tools
 ignoredBuiltDependencies:
   - classic-level
+  - esbuild

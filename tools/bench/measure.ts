@@ -1,4 +1,4 @@
-import type { Contender, Own, Row, Timing } from "./row.ts";
+import { owning, type Contender, type Row, type Timing } from "./row.ts";
 import { withUsage, type Usage } from "./usage.ts";
 
 export interface Plan {
@@ -8,7 +8,7 @@ export interface Plan {
   rounds: number;
 }
 
-export interface Sample extends Timing, Usage {
+export interface Sample extends Omit<Timing, keyof Usage>, Usage {
   count: number;
   perSecond: number;
 }
@@ -17,51 +17,43 @@ export interface Result {
   label: string;
   /** False if the rate was still rising when the warm-up reached its limit. */
   steady: boolean;
-  samples: Sample[];
+  /** By round, and then by table. */
+  rounds: Sample[][];
 }
 
 /** Warms each side up, then lets them take turns, so that a change in the machine's load falls on all of them. */
-export async function measure(row: Row, plan: Plan, log: (line: string) => void): Promise<Result[]> {
-  const owned: { close(): Promise<void> }[] = [];
-  const own: Own = async (starting) => {
-    const resource = await starting;
-    owned.unshift(resource);
-    return resource;
-  };
-  const take = async (contender: Contender, what: string) => {
-    const sample = await runRound(contender, Math.ceil(row.count * plan.scale));
-    log(`${row.name}, ${what}: ${Math.round(sample.perSecond)}/s`);
-    return sample;
-  };
-
-  try {
-    const sides: (Result & { contender: Contender })[] = [];
-    for (const side of row.sides) {
-      const contender = await side.start(own);
-      const rates: number[] = [];
-      while (rates.length < plan.maxWarmUps && !isSteady(rates)) {
-        rates.push((await take(contender, `${side.label}, warm-up`)).perSecond);
-      }
-      sides.push({ label: side.label, steady: isSteady(rates), samples: [], contender });
+export function measure(row: Row, plan: Plan, log: (line: string) => void): Promise<Result[]> {
+  return owning(async (own) => {
+    const sides: (Result & { take: (what: string) => Promise<Sample[]> })[] = [];
+    for (const { label, share = 1, start } of row.sides) {
+      const contender = await start(own);
+      const take = async (what: string) => {
+        const samples = await runRound(contender, Math.ceil(row.count * share * plan.scale));
+        log(
+          `${row.name}, ${label}, ${what}: ${samples.map(({ perSecond }) => `${perSecond.toFixed(1)}/s`).join(", ")}`,
+        );
+        return samples;
+      };
+      const warmUps: Sample[][] = [];
+      const steady = () =>
+        row.cold ?? row.tables.every((_, table) => isSteady(warmUps.map((samples) => samples[table]?.perSecond ?? 0)));
+      while (warmUps.length < plan.maxWarmUps && !steady()) warmUps.push(await take("warm-up"));
+      sides.push({ label, steady: steady(), rounds: [], take });
     }
     for (let round = 1; round <= plan.rounds; round++) {
-      for (const { label, samples, contender } of sides) samples.push(await take(contender, `${label}, round ${round}`));
+      for (const { rounds, take } of sides) rounds.push(await take(`round ${round}`));
     }
     return sides;
-  } finally {
-    for (const resource of owned) await resource.close();
-  }
+  });
 }
 
-/** Steady means that three rounds in a row have failed to beat the best before them by 5%. */
+/** Steady means that two rounds in a row have failed to beat the best before them by 5%. */
 function isSteady(rates: readonly number[]): boolean {
-  return rates.length > 3 && Math.max(...rates.slice(-3)) < 1.05 * Math.max(...rates.slice(0, -3));
+  return rates.length > 2 && Math.max(...rates.slice(-2)) < 1.05 * Math.max(...rates.slice(0, -2));
 }
 
-async function runRound(contender: Contender, count: number): Promise<Sample> {
+async function runRound(contender: Contender, count: number): Promise<Sample[]> {
   const measured: (Timing & Usage)[] = [];
   await contender.run({ count, timed: async (work) => void measured.push(await withUsage(contender.pids, work)) });
-  const [only] = measured;
-  if (!only || measured.length > 1) throw new Error("A round must time exactly one piece of work");
-  return { ...only, count, perSecond: count / only.seconds };
+  return measured.map((each) => ({ ...each, count, perSecond: count / each.seconds }));
 }

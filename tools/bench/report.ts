@@ -2,7 +2,12 @@ import { availableParallelism, cpus, loadavg, totalmem } from "node:os";
 import type { Result, Sample } from "./measure.ts";
 import type { Row } from "./row.ts";
 
-const COLUMNS = ["Side", "Per second", "Spread", "Ours ÷ this", "p50 ms", "p99 ms", "CPU µs each", "Peak MiB"];
+const FIGURES = {
+  rate: { heading: "Per second", digits: 0, of: (sample: Sample) => sample.perSecond },
+  p99: { heading: "p99 ms", digits: 1, of: (sample: Sample) => sample.p99Ms ?? NaN },
+  time: { heading: "ms", digits: 0, of: (sample: Sample) => 1000 * sample.seconds },
+  cpu: { heading: "CPU ms", digits: 0, of: (sample: Sample) => 1000 * sample.cpuSeconds },
+};
 
 export function describeMachine(): string {
   const memory = `${Math.round(totalmem() / 2 ** 30)} GiB`;
@@ -10,27 +15,43 @@ export function describeMachine(): string {
   return `${availableParallelism()} cores of ${cpus()[0]?.model ?? "an unknown CPU"}, ${memory}, Node ${process.version}, ${load}`;
 }
 
-/** A Markdown table, with a line below for each thing that qualifies it. */
-export function report(row: Row, results: readonly Result[]): string {
-  const ourRate = median(results[0]?.samples ?? [], (sample) => sample.perSecond);
-  const lines = results.map(({ label, samples }) => {
-    const rates = samples.map((sample) => sample.perSecond);
-    const rate = median(samples, (sample) => sample.perSecond);
+/** Markdown sections: each a title, a table, and a line for each thing that qualifies it. */
+export function report(row: Row, results: readonly Result[]): string[] {
+  return row.tables.map(({ title, by }, index) => {
+    const { heading, digits, of } = FIGURES[by];
+    const sides = results.map((result) => ({
+      ...result,
+      samples: result.rounds.flatMap((round) => round[index] ?? []),
+    }));
+    const ours = median(sides[0]?.samples ?? [], of);
+    const columns = Object.entries<(samples: readonly Sample[]) => string>({
+      [heading]: (samples) => format(median(samples, of), digits),
+      Spread: (samples) => [Math.min, Math.max].map((end) => format(end(...samples.map(of)), digits)).join(" to "),
+      "Our lead": (samples) => `${format((ours / median(samples, of)) ** (by === "rate" ? 1 : -1), 2)}×`,
+      "p50 ms": (samples) =>
+        format(
+          median(samples, (sample) => sample.p50Ms ?? NaN),
+          2,
+        ),
+      "p99 ms": (samples) =>
+        format(
+          median(samples, (sample) => sample.p99Ms ?? NaN),
+          2,
+        ),
+      "CPU µs each": (samples) =>
+        format(row.cold ? NaN : median(samples, (sample) => (1e6 * sample.cpuSeconds) / sample.count), 1),
+      MiB: (samples) => format(Math.max(...samples.map((sample) => sample.peakBytes)) / 2 ** 20, 0),
+    }).filter(([, cell]) => sides.some(({ samples }) => cell(samples) !== "n/a"));
+    const lines = sides.map(({ label, samples }) => [label, ...columns.map(([, cell]) => cell(samples))]);
     return [
-      label,
-      format(rate, 0),
-      `${format(Math.min(...rates), 0)} to ${format(Math.max(...rates), 0)}`,
-      format(ourRate / rate, 2),
-      format(median(samples, (sample) => sample.p50Ms ?? NaN), 2),
-      format(median(samples, (sample) => sample.p99Ms ?? NaN), 2),
-      format(median(samples, (sample) => (1e6 * sample.cpuSeconds) / sample.count), 1),
-      format(Math.max(...samples.map((sample) => sample.peakBytes)) / 2 ** 20, 0),
-    ];
+      `### ${title}`,
+      table([["Side", ...columns.map(([name]) => name)], ...lines]),
+      ...sides.flatMap(notes),
+    ].join("\n\n");
   });
-  return [`### ${row.title}`, table([COLUMNS, ...lines]), ...results.flatMap(notes)].join("\n\n");
 }
 
-function notes({ label, steady, samples }: Result): string[] {
+function notes({ label, steady, samples }: Result & { samples: readonly Sample[] }): string[] {
   const refusals = samples.reduce((sum, sample) => sum + (sample.refusals ?? 0), 0);
   return [
     ...(steady ? [] : [`${label}: the warm-up ended before the rate was steady.`]),
@@ -39,7 +60,7 @@ function notes({ label, steady, samples }: Result): string[] {
 }
 
 function table(lines: readonly string[][]): string {
-  const widths = COLUMNS.map((_, column) => Math.max(...lines.map((cells) => cells[column]?.length ?? 0)));
+  const widths = (lines[0] ?? []).map((_, column) => Math.max(...lines.map((cells) => cells[column]?.length ?? 0)));
   const rule = widths.map((width) => "-".repeat(width));
   return lines
     .toSpliced(1, 0, rule)

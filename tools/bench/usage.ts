@@ -11,7 +11,7 @@ export interface Usage {
   peakBytes: number;
 }
 
-export async function withUsage<T>(pids: readonly number[], work: () => Promise<T>): Promise<T & Usage> {
+export async function withUsage<T extends object>(pids: readonly number[], work: () => Promise<T>): Promise<T & Usage> {
   const total = (read: (pid: number) => number) => pids.reduce((sum, pid) => sum + read(pid), 0);
   let peakBytes = 0;
   const sample = () => (peakBytes = Math.max(peakBytes, total(anonymousBytes)));
@@ -19,19 +19,22 @@ export async function withUsage<T>(pids: readonly number[], work: () => Promise<
   const cpuBefore = total(cpuSeconds);
   try {
     const result = await work();
-    return { ...result, cpuSeconds: total(cpuSeconds) - cpuBefore, peakBytes: sample() };
+    return { cpuSeconds: total(cpuSeconds) - cpuBefore, peakBytes: sample(), ...result };
   } finally {
     clearInterval(sampler);
   }
 }
 
-function cpuSeconds(pid: number): number {
+export function cpuSeconds(pid: number): number {
   const stat = readFileSync(`/proc/${pid}/stat`, "latin1");
-  const [user, system] = stat.slice(stat.lastIndexOf(")") + 2).split(" ").slice(11);
+  const [user, system] = stat
+    .slice(stat.lastIndexOf(")") + 2)
+    .split(" ")
+    .slice(11);
   return (Number(user) + Number(system)) / TICKS_PER_SECOND;
 }
 
-function anonymousBytes(pid: number): number {
+export function anonymousBytes(pid: number): number {
   try {
     return Number(/RssAnon:\s*(\d+) kB/.exec(readFileSync(`/proc/${pid}/status`, "latin1"))?.[1]) * 1024;
   } catch {

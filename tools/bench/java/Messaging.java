@@ -5,11 +5,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntConsumer;
 import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
 import org.apache.rocketmq.client.consumer.listener.ConsumeConcurrentlyStatus;
 import org.apache.rocketmq.client.consumer.listener.MessageListenerConcurrently;
@@ -36,6 +39,7 @@ final class Messaging {
     producer.setNamesrvAddr(args.text("nameServers"));
     // The default 3 s would end a run while the JVMs are still cold.
     producer.setSendMsgTimeout(30_000);
+    producer.setAutoBatch(args.flag("autoBatch"));
     producer.start();
     return null;
   }
@@ -47,33 +51,67 @@ final class Messaging {
   }
 
   Object drain(Args args) throws Exception {
+    var start = new AtomicLong();
+    long end = await(receive(args.text("topic"), args.integer("count"), index -> {
+      if (start.get() == 0) start.compareAndSet(0, System.nanoTime());
+    }));
+    return Map.of("seconds", (end - start.get()) / 1e9);
+  }
+
+  Object pace(Args args) throws Exception {
+    String topic = args.text("topic");
     int count = args.integer("count");
+    int probes = args.integer("queues");
+    long step = 1_000_000_000L / args.integer("perSecond");
+    long[] nanos = new long[count];
+    var start = new AtomicLong();
+    var listening = new CountDownLatch(probes);
+    var done = receive(topic, count + probes, index -> {
+      if (index >= count) listening.countDown();
+      else nanos[index] = System.nanoTime() - start.get() - index * step;
+    });
+    for (int probe = 0; probe < probes; probe++) producer.send(new Message(topic, bodies.make(count + probe)));
+    listening.await();
+
+    Window window = new Window(count, count);
+    start.set(System.nanoTime());
+    window.run(index -> {
+      for (long early; (early = start.get() + index * step - System.nanoTime()) > 0; ) LockSupport.parkNanos(early);
+      send(new Message(topic, bodies.make(index)), window, index);
+    });
+    return Window.timing((await(done) - start.get()) / 1e9, nanos, window.refusals.get());
+  }
+
+  /** Tells of each message once, and completes with the time of the last. */
+  private CompletableFuture<Long> receive(String topic, int count, IntConsumer onArrival) throws Exception {
     var seen = new AtomicIntegerArray(count);
     var missing = new AtomicInteger(count);
-    var start = new AtomicLong();
-    var seconds = new CompletableFuture<Double>();
-
-    consumer = new DefaultMQPushConsumer("readers-" + args.text("topic"));
+    var done = new CompletableFuture<Long>();
+    consumer = new DefaultMQPushConsumer("readers-" + topic);
     consumer.setNamesrvAddr(producer.getNamesrvAddr());
     consumer.setConsumeFromWhere(ConsumeFromWhere.CONSUME_FROM_FIRST_OFFSET);
-    consumer.subscribe(args.text("topic"), "*");
+    consumer.subscribe(topic, "*");
     consumer.registerMessageListener((MessageListenerConcurrently) (messages, context) -> {
-      if (start.get() == 0) start.compareAndSet(0, System.nanoTime());
       for (MessageExt message : messages) {
         int index = bodies.indexOf(message.getBody());
         if (index < 0 || index >= count) {
-          seconds.completeExceptionally(new IllegalStateException("A message arrived with a body that was never sent"));
-        } else if (seen.getAndSet(index, 1) == 0 && missing.decrementAndGet() == 0) {
-          seconds.complete((System.nanoTime() - start.get()) / 1e9);
+          done.completeExceptionally(new IllegalStateException("A message arrived with a body that was never sent"));
+        } else if (seen.getAndSet(index, 1) == 0) {
+          onArrival.accept(index);
+          if (missing.decrementAndGet() == 0) done.complete(System.nanoTime());
         }
       }
       return ConsumeConcurrentlyStatus.CONSUME_SUCCESS;
     });
     consumer.start();
+    return done;
+  }
+
+  private static long await(CompletableFuture<Long> done) throws Exception {
     try {
-      return Map.of("seconds", seconds.get(DRAIN_LIMIT_SECONDS, TimeUnit.SECONDS));
+      return done.get(DRAIN_LIMIT_SECONDS, TimeUnit.SECONDS);
     } catch (TimeoutException late) {
-      throw new IllegalStateException(missing + " of " + count + " messages never arrived");
+      throw new IllegalStateException("Some messages never arrived");
     }
   }
 

@@ -22,9 +22,13 @@ final class Window {
   private final AtomicReference<Throwable> failure = new AtomicReference<>();
 
   Window(Args load) {
-    inFlight = load.integer("inFlight");
+    this(load.integer("count"), load.integer("inFlight"));
+  }
+
+  Window(int count, int inFlight) {
+    this.inFlight = inFlight;
     permits = new Semaphore(inFlight);
-    nanos = new long[load.integer("count")];
+    nanos = new long[count];
   }
 
   Map<String, Object> run(Call call) throws Exception {
@@ -37,8 +41,12 @@ final class Window {
     permits.acquire(inFlight);
     double seconds = (System.nanoTime() - start) / 1e9;
     if (failure.get() != null) throw new IllegalStateException("A call failed", failure.get());
+    return timing(seconds, nanos, refusals.get());
+  }
+
+  static Map<String, Object> timing(double seconds, long[] nanos, int refusals) {
     Arrays.sort(nanos);
-    return Map.of("seconds", seconds, "p50Ms", millisAt(0.5), "p99Ms", millisAt(0.99), "refusals", refusals.get());
+    return Map.of("seconds", seconds, "p50Ms", millisAt(nanos, 0.5), "p99Ms", millisAt(nanos, 0.99), "refusals", refusals);
   }
 
   void succeed(int index) {
@@ -51,7 +59,7 @@ final class Window {
     permits.release();
   }
 
-  private double millisAt(double quantile) {
+  private static double millisAt(long[] nanos, double quantile) {
     return nanos[(int) (nanos.length * quantile)] / 1e6;
   }
 }

@@ -14,6 +14,7 @@ public final class Worker {
     channel.on("connect", messaging::connect);
     channel.on("send", messaging::send);
     channel.on("drain", messaging::drain);
+    channel.on("pace", messaging::pace);
     channel.on("closeConsumer", messaging::closeConsumer);
     channel.serve();
   }

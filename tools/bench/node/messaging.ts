@@ -1,43 +1,80 @@
 import { readFile } from "node:fs/promises";
-import { connect } from "@rocketmq-ts/client";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Channel } from "../../interop/support/channel.ts";
 import type { Timing } from "../row.ts";
 import { Bodies } from "./bodies.ts";
-import { runWindow, type Load } from "./window.ts";
+import { aliOnsClient, ourClient } from "./clients.ts";
+import { runWindow, timingOf, type Load } from "./window.ts";
 
 const DRAIN_LIMIT_MS = 180_000;
 
-/** Connects our client, and adds its operations to the channel. Its twin is java/Messaging.java. */
+interface Work {
+  topic: string;
+  count: number;
+}
+
+/** Connects a client, and adds its operations to the channel. Its twin is java/Messaging.java. */
 export async function serve(
   channel: Channel,
-  { nameServers, textFile, bodyBytes }: { nameServers: string; textFile: string; bodyBytes: number },
+  options: { nameServers: string; textFile: string; bodyBytes: number; aliOns?: boolean },
 ): Promise<void> {
-  const bodies = new Bodies(await readFile(textFile), bodyBytes);
-  const mq = await connect({ nameServers });
-  const producer = await mq.producer({ group: "bench" });
-  let consuming: Promise<{ close(): Promise<void> }> | undefined;
+  const bodies = new Bodies(await readFile(options.textFile), options.bodyBytes);
+  const client = await (options.aliOns ? aliOnsClient : ourClient)(options.nameServers);
+  let consuming: ReturnType<typeof client.consume> | undefined;
 
-  function drain({ topic, count }: { topic: string; count: number }): Promise<Timing> {
+  /** Tells of each message once, and resolves with the time of the last. */
+  function receive(topic: string, count: number, onArrival: (index: number) => void): Promise<number> {
     const seen = new Uint8Array(count);
     let missing = count;
-    let startMs: number | undefined;
     return new Promise((resolve, reject) => {
       setTimeout(() => reject(new Error(`${missing} of ${count} messages never arrived`)), DRAIN_LIMIT_MS).unref();
-      consuming = mq.consume(topic, { group: `readers-${topic}` }, ({ body }) => {
-        startMs ??= performance.now();
+      consuming = client.consume(topic, (body) => {
         const index = bodies.indexOf(body);
         if (index < 0 || index >= count) return reject(new Error("A message arrived with a body that was never sent"));
         if (seen[index]) return;
         seen[index] = 1;
-        if (--missing === 0) resolve({ seconds: (performance.now() - startMs) / 1000 });
+        onArrival(index);
+        if (--missing === 0) resolve(performance.now());
       });
       consuming.catch(reject);
     });
   }
 
-  channel.on("send", (work: Load & { topic: string }) =>
-    runWindow(work, (index) => producer.send(work.topic, bodies.make(index))),
-  );
+  async function drain({ topic, count }: Work): Promise<Timing> {
+    let startMs = 0;
+    const endMs = await receive(topic, count, () => (startMs ||= performance.now()));
+    return { seconds: (endMs - startMs) / 1000 };
+  }
+
+  async function pace({
+    topic,
+    count,
+    perSecond,
+    queues,
+  }: Work & { perSecond: number; queues: number }): Promise<Timing> {
+    const latenciesMs = new Float64Array(count);
+    let startMs = 0;
+    let probesMissing = queues;
+    const dueMs = (index: number) => startMs + (1000 * index) / perSecond;
+    const done = receive(topic, count + queues, (index) => {
+      if (index >= count) probesMissing--;
+      else latenciesMs[index] = performance.now() - dueMs(index);
+    });
+    for (let probe = 0; probe < queues; probe++) await client.send(topic, bodies.make(count + probe));
+    while (probesMissing > 0) await sleep(10);
+
+    const sends = [];
+    startMs = performance.now();
+    for (let index = 0; index < count; index++) {
+      while (performance.now() < dueMs(index)) await sleep(1);
+      sends.push(client.send(topic, bodies.make(index)));
+    }
+    const [endMs] = await Promise.all([done, Promise.all(sends)]);
+    return timingOf((endMs - startMs) / 1000, latenciesMs);
+  }
+
+  channel.on("send", (work: Load & Work) => runWindow(work, (index) => client.send(work.topic, bodies.make(index))));
   channel.on("drain", drain);
-  channel.on("closeConsumer", async () => (await consuming)?.close());
+  channel.on("pace", pace);
+  channel.on("closeConsumer", async () => void (await (await consuming)?.close()));
 }

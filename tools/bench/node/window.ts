@@ -20,6 +20,11 @@ export async function runWindow({ count, inFlight }: Load, call: (index: number)
   const startMs = performance.now();
   await Promise.all(Array.from({ length: inFlight }, lane));
   const seconds = (performance.now() - startMs) / 1000;
+  return timingOf(seconds, latenciesMs);
+}
+
+export function timingOf(seconds: number, latenciesMs: Float64Array): Timing {
+  const at = (quantile: number) => latenciesMs[Math.floor(latenciesMs.length * quantile)];
   latenciesMs.sort();
-  return { seconds, p50Ms: latenciesMs[Math.floor(count * 0.5)], p99Ms: latenciesMs[Math.floor(count * 0.99)] };
+  return { seconds, p50Ms: at(0.5), p99Ms: at(0.99) };
 }

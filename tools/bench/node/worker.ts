@@ -2,13 +2,14 @@
 import { Channel } from "../../interop/support/channel.ts";
 
 // Each part loads only its own packages, so that its memory is what a user's process would take.
-const echo = () => import("./echo.ts");
+const echo = ({ bare = false }) => (bare ? import("./bare-echo.ts") : import("./echo.ts"));
 const messaging = () => import("./messaging.ts");
 const servers = () => import("./servers.ts");
 
 const channel = new Channel(process.stdin, process.stdout);
-channel.on("echoServer", async (args) => (await echo()).serve(args));
-channel.on("echo", async (args) => (await echo()).call(args));
+channel.on("echoServer", async (args) => (await echo(args)).serve(args));
+channel.on("echo", async (args) => (await echo(args)).call(args));
+channel.on("routes", async (args) => (await import("./routes.ts")).lookUp(args));
 channel.on("nameServer", async () => (await servers()).nameServer());
 channel.on("broker", async (args) => (await servers()).broker(args));
 channel.on("connect", async (args) => (await messaging()).serve(channel, args));

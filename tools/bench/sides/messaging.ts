@@ -9,9 +9,16 @@ import { APACHE_VERSION, nodeWorker, type StartWorker } from "./workers.ts";
 
 const QUEUES = 8;
 const TEXT_BYTES = 16 * 2 ** 20;
+let topics = 0;
 
 /** Starts a name server and a broker, each in a process of its own. */
 export type StartServers = (own: Own) => Promise<ClusterAddresses & { pids: number[] }>;
+
+/** Sides of one row that are given the same result of this share their servers, and so their warm-up. */
+export function shared(start: StartServers): StartServers {
+  let started: ReturnType<StartServers> | undefined;
+  return (own) => (started ??= start(own));
+}
 
 export const ourServers: StartServers = async (own) => {
   const { path } = await own(folder("store"));
@@ -33,6 +40,8 @@ export interface Steps {
   send: (inFlight: number) => Promise<Timing>;
   /** Rejects unless every message arrives with the bytes that were sent. */
   drain: () => Promise<Timing>;
+  /** In place of both: sends on a schedule to a consumer that waits, and times each message from when it was due. */
+  pace: (perSecond: number) => Promise<Timing>;
 }
 
 /** A client on servers. Any client goes with any servers. */
@@ -41,6 +50,7 @@ export function messaging(
   startClient: StartWorker,
   startServers: StartServers,
   play: (steps: Steps, round: Round) => Promise<void>,
+  clientOptions: { autoBatch?: boolean; aliOns?: boolean } = {},
 ): Side {
   return {
     label,
@@ -49,18 +59,18 @@ export function messaging(
       const { pid, channel } = await own(startClient());
       const textFile = join((await own(folder("text"))).path, "text");
       await writeFile(textFile, randomBytes((TEXT_BYTES * 3) / 4).toString("base64"));
-      await channel.call("connect", { nameServers: servers.nameServers, textFile, bodyBytes: 1024 });
+      await channel.call("connect", { nameServers: servers.nameServers, textFile, bodyBytes: 1024, ...clientOptions });
 
-      let rounds = 0;
       return {
         pids: [pid, ...servers.pids],
         async run(round) {
-          const work = { topic: `round-${++rounds}`, count: round.count };
+          const work = { topic: `round-${++topics}`, count: round.count };
           await createTopic(servers, work.topic, QUEUES);
           await play(
             {
               send: (inFlight) => channel.call("send", { ...work, inFlight }),
               drain: () => channel.call("drain", work),
+              pace: (perSecond) => channel.call("pace", { ...work, perSecond, queues: QUEUES }),
             },
             round,
           );
@@ -71,7 +81,7 @@ export function messaging(
   };
 }
 
-async function folder(name: string) {
+export async function folder(name: string) {
   const path = await temporaryFolder(name);
   return { path, close: () => rm(path, { recursive: true, force: true }) };
 }

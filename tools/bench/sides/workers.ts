@@ -11,7 +11,10 @@ export const javaWorker: StartWorker = () =>
   startJavaProgram({ version: APACHE_VERSION, sources: "bench/java", mainClass: "bench.Worker", jvmFlags: ["-Xmx2g"] });
 
 export const nodeWorker: StartWorker = () => {
-  const child = new Child("A Node worker", process.execPath, [fileURLToPath(new URL("../node/worker.js", import.meta.url))]);
-  // SIGINT lets a worker that was started with a profiler in NODE_OPTIONS write its profile.
+  const child = new Child("A Node worker", process.execPath, [
+    ...process.execArgv,
+    fileURLToPath(new URL("../node/worker.js", import.meta.url)),
+  ]);
+  // Workers take the benchmark's own Node flags, and SIGINT lets one with `--cpu-prof` write its profile.
   return Promise.resolve({ pid: child.pid, channel: child.openChannel(), close: () => child.kill("SIGINT") });
 };

@@ -93,7 +93,9 @@ export class Courier {
       flag: 0,
     };
     if (sends.length > 1 || entries.length > 1) {
-      const body = encodeBatch(sends.flatMap((send) => send.entries));
+      const all: Entry[] = [];
+      for (const send of sends) for (const entry of send.entries) all.push(entry);
+      const body = encodeBatch(all);
       return cluster.transport.call(address, requests.sendBatchMessage, { header, body }, options);
     }
     const [{ body, flag, properties }] = entries as [Entry];

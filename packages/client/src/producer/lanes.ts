@@ -16,7 +16,8 @@ export interface LaneHost {
 export abstract class Lane {
   protected readonly backlog = new Backlog();
   protected readonly host: LaneHost;
-  readonly #flights = new Set<readonly Send[]>();
+  /** Few. A Set would keep landed sends alive until a full collection. */
+  readonly #flights: (readonly Send[])[] = [];
   #scheduled = false;
   #restTimer: NodeJS.Timeout | undefined;
   #lastFailure: RocketMQError | undefined;
@@ -54,9 +55,9 @@ export abstract class Lane {
 
   protected fly(sends: readonly Send[], queue: MessageQueue, landed: () => void): void {
     const { courier } = this.host;
-    this.#flights.add(sends);
+    this.#flights.push(sends);
     void courier.carry(sends, queue, this.host.healthOf(queue.brokerName)).then((again) => {
-      this.#flights.delete(sends);
+      this.#flights.splice(this.#flights.indexOf(sends), 1);
       this.#lastFailure = again[0]?.lastFailure;
       if (again.length > 0) this.host.onFailure();
       this.backlog.putBack(again);

@@ -108,7 +108,9 @@ export class Producer implements AsyncDisposable {
         const sender = this.#outbox.senderOf(nameOf(topic));
         const before = delay?.needsTimers ? this.#requireTimers(sender.topic) : undefined;
         const parked = delay !== undefined;
-        const manner = { ...this.#mannerOf(options), oneway, parked, alone: oneway || parked, before };
+        // Spread out by name: V8 takes microseconds to add fields to a copy.
+        const { queue, timeoutMs, signal } = this.#mannerOf(options);
+        const manner = { orderKey, queue, timeoutMs, signal, oneway, parked, alone: oneway || parked, before };
         const settle: Settle = callback
           ? (error, receipts?: Receipt[]) => this.#callBack(callback, error, receipts?.[0])
           : (error, receipts?: Receipt[]) => (error ? reject(error) : resolve(receipts?.[0]));

@@ -23,7 +23,12 @@ const SCAN_GAP_MS = 5;
 
 /** The calls of one connection. One timer serves every deadline, so a call that is answered costs no timer. */
 export class CallTable {
-  readonly #calls = new Map<number, Call>();
+  /**
+   * By the low bits of the opaque, and never over half full. A Map would chain its outgrown tables, and so keep ended
+   * calls alive until a full collection.
+   */
+  #slots = new Array<Call | undefined>(8).fill(undefined);
+  #size = 0;
   readonly #onExpired: (calls: Call[]) => void;
   #timer: NodeJS.Timeout | undefined;
   #timerDueMs = Infinity;
@@ -34,35 +39,49 @@ export class CallTable {
   }
 
   get size(): number {
-    return this.#calls.size;
+    return this.#size;
   }
 
   /** Wraps within 30 bits: Java drops a connection past int32, and V8 boxes a number past 31 bits. */
   nextOpaque(): number {
     do this.#opaque = (this.#opaque + 1) & 0x3fffffff;
-    while (this.#calls.has(this.#opaque));
+    while (this.#slots[this.#slotOf(this.#opaque)]);
     return this.#opaque;
   }
 
   add(call: Call, signal: AbortSignal | undefined, onAborted: (call: Call, signal: AbortSignal) => void): void {
-    this.#calls.set(call.opaque, call);
+    this.#slots[this.#slotOf(call.opaque)] = call;
+    if (++this.#size * 2 > this.#slots.length) {
+      const calls = this.#all();
+      this.#slots = new Array<Call | undefined>(this.#slots.length * 2).fill(undefined);
+      for (const each of calls) this.#slots[this.#slotOf(each.opaque)] = each;
+    }
     if (signal) call.unwatch = onAbort(signal, () => onAborted(call, signal));
     if (call.deadlineMs < this.#timerDueMs) this.#arm(call.deadlineMs, call.startMs);
   }
 
   /** The one way out of the table: whoever takes a call settles it. */
   take(opaque: number): Call | undefined {
-    const call = this.#calls.get(opaque);
-    if (call) {
-      this.#calls.delete(opaque);
-      call.unwatch?.();
-    }
+    const call = this.#slots[this.#slotOf(opaque)];
+    if (call?.opaque !== opaque) return undefined;
+    this.#slots[this.#slotOf(opaque)] = undefined;
+    this.#size--;
+    call.unwatch?.();
     return call;
   }
 
   takeAll(): Call[] {
     clearTimeout(this.#timer);
-    return [...this.#calls.keys()].flatMap((opaque) => this.take(opaque) ?? []);
+    return this.#all().flatMap(({ opaque }) => this.take(opaque) ?? []);
+  }
+
+  #slotOf(opaque: number): number {
+    return opaque & (this.#slots.length - 1);
+  }
+
+  /** Oldest first. */
+  #all(): Call[] {
+    return this.#slots.filter((call) => call !== undefined).sort((a, b) => a.startMs - b.startMs);
   }
 
   #arm(dueMs: number, nowMs: number): void {
@@ -76,7 +95,7 @@ export class CallTable {
     const nowMs = performance.now();
     const expired: Call[] = [];
     let nextMs = Infinity;
-    for (const call of this.#calls.values()) {
+    for (const call of this.#all()) {
       if (call.deadlineMs > nowMs) nextMs = Math.min(nextMs, call.deadlineMs);
       else expired.push(call);
     }

@@ -49,9 +49,13 @@ export class LogReader {
     return (await Promise.all(spans.map((span) => this.#readSpan(base, span)))).flat().concat(cached);
   }
 
+  isInMemory(position: number): boolean {
+    return position >= this.#tail.start;
+  }
+
   /** Unverified bytes from any place in a segment, never to be served. They may be fewer than asked for. */
   async peek(base: number, position: number, length: number): Promise<Buffer> {
-    if (position >= this.#tail.start) return this.#tail.view(position, length);
+    if (this.isInMemory(position)) return this.#tail.view(position, length);
     return this.#files.read(this.#folder.segmentPath(base), position - base, length);
   }
 
