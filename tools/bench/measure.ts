@@ -1,5 +1,8 @@
+import { execFileSync } from "node:child_process";
 import { owning, type Contender, type Row, type Timing } from "./row.ts";
 import { withUsage, type Usage } from "./usage.ts";
+
+const LEAD_IN = 0.25;
 
 export interface Plan {
   /** The share of each row's `count` to run. */
@@ -24,11 +27,11 @@ export interface Result {
 /** Warms each side up, then lets them take turns, so that a change in the machine's load falls on all of them. */
 export function measure(row: Row, plan: Plan, log: (line: string) => void): Promise<Result[]> {
   return owning(async (own) => {
-    const sides: (Result & { take: (what: string) => Promise<Sample[]> })[] = [];
+    const sides: (Result & { take: (what: string, part?: number) => Promise<Sample[]> })[] = [];
     for (const { label, share = 1, start } of row.sides) {
       const contender = await start(own);
-      const take = async (what: string) => {
-        const samples = await runRound(contender, Math.ceil(row.count * share * plan.scale));
+      const take = async (what: string, part = 1) => {
+        const samples = await runRound(contender, Math.ceil(row.count * share * part * plan.scale));
         log(
           `${row.name}, ${label}, ${what}: ${samples.map(({ perSecond }) => `${perSecond.toFixed(1)}/s`).join(", ")}`,
         );
@@ -41,7 +44,12 @@ export function measure(row: Row, plan: Plan, log: (line: string) => void): Prom
       sides.push({ label, steady: steady(), rounds: [], take });
     }
     for (let round = 1; round <= plan.rounds; round++) {
-      for (const { rounds, take } of sides) rounds.push(await take(`round ${round}`));
+      for (const { rounds, take } of sides) {
+        // The side before may have left unwritten pages, and this one has been idle.
+        execFileSync("sync");
+        if (!row.cold) await take("lead-in", LEAD_IN);
+        rounds.push(await take(`round ${round}`));
+      }
     }
     return sides;
   });

@@ -81,6 +81,17 @@ describe.each(Object.entries(places))("reading from %s", (_name, { options, reop
   });
 });
 
+test("queues that were written in turn are read whole from disk, across blocks and segments", async () => {
+  const store = await open(await tempFolder(), { segmentBytes: 1_500_000, tailCacheBytes: 1 });
+  const sent = Array.from({ length: 6000 }, (_, n) => String(n).padEnd(900 + (n % 200), "."));
+  for (const [n, body] of sent.entries()) {
+    const { stored } = store.append(message(body, { queueId: n % 4 }));
+    if (n % 100 === 99) await stored;
+  }
+  for (const queueId of [0, 1, 2, 3])
+    expect(await bodies(store, "orders", queueId)).toEqual(sent.filter((_, n) => n % 4 === queueId));
+});
+
 test("40,000 appends in one turn keep their order, past the size of the tail cache", async () => {
   const store = await open(await tempFolder(), { tailCacheBytes: 2 ** 21 });
   const sent = Array.from({ length: 40_000 }, (_, i) => String(i));

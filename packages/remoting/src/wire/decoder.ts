@@ -71,7 +71,7 @@ export class FrameDecoder implements Iterable<RemotingCommand> {
     const taken = Math.min(available, wanted - this.#partialFilled);
     const filled = this.#partialFilled + taken;
     if (filled > this.#partial.length) {
-      const grown = Buffer.allocUnsafe(Math.min(wanted, Math.max(filled * 8, 4096)));
+      const grown = Buffer.allocUnsafe(Math.min(wanted, Math.max(filled * 32, 4096)));
       this.#partial.copy(grown, 0, 0, this.#partialFilled);
       this.#partial = grown;
     }

@@ -1,3 +1,4 @@
+import { BLOCK_BYTES, BlockCache } from "../disk/block-cache.ts";
 import type { FileReader } from "../disk/file-reader.ts";
 import { corrupt } from "../errors.ts";
 import type { StoreFolder } from "../folder.ts";
@@ -7,6 +8,8 @@ import type { LogTail } from "./tail.ts";
 /** Reading across a gap this small costs less than another trip to the thread pool. */
 const MAX_GAP_BYTES = 32 * 1024;
 const MAX_SPAN_BYTES = 1024 * 1024;
+/** A sparse span of this size holds much that other queues will want. */
+const LEAST_SHARED_BYTES = 64 * 1024;
 
 /** Where an entry lies in its segment, without its CRC. */
 export interface Extent {
@@ -26,6 +29,7 @@ interface Span {
 export class LogReader {
   readonly #folder: StoreFolder;
   readonly #files: FileReader;
+  readonly #blocks: BlockCache;
   readonly #tail: LogTail;
   readonly #salt: number;
 
@@ -33,6 +37,7 @@ export class LogReader {
     this.#salt = salt;
     this.#folder = folder;
     this.#files = files;
+    this.#blocks = new BlockCache(files);
     this.#tail = tail;
   }
 
@@ -61,16 +66,22 @@ export class LogReader {
 
   async #readSpan(base: number, { from, to, usefulBytes, extents }: Span): Promise<Buffer[]> {
     const path = this.#folder.segmentPath(base);
-    const bytes = await this.#files.read(path, from, to - from);
-    // A slice keeps its whole span alive for as long as a slow socket holds it.
-    const sparse = usefulBytes * 2 < bytes.length;
+    const sparse = usefulBytes * 2 < to - from;
+    const shared = sparse && to - from >= LEAST_SHARED_BYTES && !this.isInMemory(base + to + BLOCK_BYTES);
+    const view = await (shared ? this.#blocks.load(path, from, to) : this.#load(path, from, to));
     return extents.map(({ fileOffset, sizeBytes }) => {
-      const entry = verifiedEntry(bytes, fileOffset - from, this.#salt, base + fileOffset);
+      const entry = verifiedEntry(view(fileOffset, sizeBytes + ENTRY_CRC_BYTES), 0, this.#salt, base + fileOffset);
       if (entry?.length !== sizeBytes) {
         throw corrupt(path, fileOffset, "a message fails its checksum");
       }
+      // A slice keeps its whole span alive for as long as a slow socket holds it.
       return sparse ? Buffer.from(entry) : entry;
     });
+  }
+
+  async #load(path: string, from: number, to: number): ReturnType<BlockCache["load"]> {
+    const bytes = await this.#files.read(path, from, to - from);
+    return (offset, length) => bytes.subarray(offset - from, offset - from + length);
   }
 }
 

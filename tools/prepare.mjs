@@ -1,0 +1,18 @@
+// For an install from git: builds the packages, and lays them out in dist/ as one that npm can pack.
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+
+// The workspace's own install runs this too.
+if (process.env.npm_config_user_agent?.startsWith("pnpm/")) process.exit(0);
+await import("./bootstrap.mjs");
+
+rmSync("dist", { recursive: true, force: true });
+for (const folder of readdirSync("packages")) {
+  const { name, files } = JSON.parse(readFileSync(`packages/${folder}/package.json`, "utf8"));
+  const to = name === "rocketmq-ts" ? "dist" : `dist/node_modules/${name}`;
+  for (const file of ["package.json", "README.md", ...files])
+    cpSync(`packages/${folder}/${file}`, `${to}/${file}`, { recursive: true });
+}
+for (const name of ["client", "embedded"]) {
+  for (const extension of ["js", "d.ts"])
+    writeFileSync(`dist/${name}.${extension}`, `export * from "@rocketmq-ts/${name}";\n`);
+}
