@@ -281,9 +281,6 @@ importers:
       '@rocketmq-ts/namesrv':
         specifier: workspace:^
         version: link:../namesrv
-      '@rocketmq-ts/remoting':
-        specifier: workspace:^
-        version: link:../remoting
 
   packages/namesrv:
     dependencies:
@@ -325,9 +322,6 @@ importers:
       '@opentelemetry/sdk-trace-node':
         specifier: ^2.0.0
         version: 2.12.2(@opentelemetry/api@1.9.0)
-      '@rocketmq-ts/acl':
-        specifier: workspace:^
-        version: link:../packages/acl
       '@rocketmq-ts/admin':
         specifier: workspace:^
         version: link:../packages/admin

@@ -10,6 +10,11 @@ for (const args of [
   "install --frozen-lockfile --prod=false --config.confirmModulesPurge=false --reporter=append-only --loglevel=warn",
   "exec turbo run build --output-logs=errors-only",
 ]) {
-  const { status } = spawnSync(`npx --yes ${packageManager} ${args}`, { cwd: root, env, shell: true, stdio: ["ignore", 2, 2] });
+  const { status } = spawnSync(`npx --yes ${packageManager} ${args}`, {
+    cwd: root,
+    env,
+    shell: true,
+    stdio: ["ignore", 2, 2],
+  });
   if (status !== 0) process.exit(status ?? 1);
 }

@@ -28,7 +28,10 @@ export async function sendLines(
         ...optionsFor(line),
         mode: "ASYNC",
         callback(error, receipt) {
-          if (error) return fail(line.number, error);
+          if (error) {
+            fail(line.number, error);
+            return;
+          }
           stored++;
           onStored?.(line, receipt);
         },

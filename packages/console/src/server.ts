@@ -46,7 +46,8 @@ export async function startConsole(mq: MQClientInstance, options: ConsoleOptions
     );
   }
   const calls = new Map(Object.entries(createCalls(mq, new Admin(mq))));
-  const app = new Hono().use(checkHost(allowedHosts));
+  const app = new Hono();
+  app.use(checkHost(allowedHosts));
   await servePage(app);
   app.post("/api/:call", checkCaller(token), bodyLimit({ maxSize: MAX_REQUEST_BYTES }), async (context) => {
     const call = calls.get(context.req.param("call"));

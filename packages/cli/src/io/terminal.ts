@@ -6,7 +6,10 @@ const SHORT_ESCAPES: Readonly<Record<string, string>> = { "\n": "\\n", "\r": "\\
 
 /** One line that a terminal shows and does not obey. The escapes are JSON's, so JSON text keeps its meaning. */
 export function printable(text: string): string {
-  return text.replace(UNSAFE, (unit) => SHORT_ESCAPES[unit] ?? `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return text.replace(
+    UNSAFE,
+    (unit) => SHORT_ESCAPES[unit] ?? `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
 }
 
 /** Writes a line of results. It waits while the reader is behind, so output never piles up. */
@@ -21,4 +24,5 @@ export function warn(line: string): void {
 
 export const formatNumber = (value: number): string => Math.round(value).toLocaleString("en-US");
 
-export const countOf = (count: number, noun: string): string => `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const countOf = (count: number, noun: string): string =>
+  `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;

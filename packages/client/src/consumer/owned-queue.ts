@@ -122,7 +122,10 @@ export class OwnedQueue implements RunOwner {
     for (let failures = 0; !signal.aborted;) {
       try {
         await this.member.join(this.queue.brokerName);
-        if (await this.#claim(patienceEndsMs)) return await this.#begin();
+        if (await this.#claim(patienceEndsMs)) {
+          await this.#begin();
+          return;
+        }
         // A Java member may keep an ordered queue for 20 s more.
         if (settings.ordered) this.#announce();
         await pause(LOCK_RETRY_MS, signal);

@@ -15,6 +15,10 @@ export class Backlog {
   }
 
   get head(): Send | undefined {
+    return this.#peek();
+  }
+
+  #peek(): Send | undefined {
     for (;;) {
       const send = this.#returned.at(-1) ?? this.#fresh.peek();
       if (!send?.settled) return send;
@@ -38,7 +42,7 @@ export class Backlog {
     this.#shift();
     if (first.alone) return sends;
     let sizeBytes = first.sizeBytes;
-    for (let next; sends.length < maxCount && (next = this.head);) {
+    for (let next = this.#peek(); next && sends.length < maxCount; next = this.#peek()) {
       sizeBytes += next.sizeBytes;
       if (next.alone || !next.ready || next.sysFlag !== first.sysFlag || sizeBytes > MAX_BATCH_BYTES) break;
       sends.push(next);

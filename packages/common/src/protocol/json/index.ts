@@ -14,4 +14,4 @@ export {
   printed,
   text,
 } from "./scalars.ts";
-export { optional, withDefault, type InputOf, type Shape, type ValueOf, type WriteOptions } from "./shape.ts";
+export { optional, withDefault, type InputOf, type ValueOf, type WriteOptions } from "./shape.ts";
