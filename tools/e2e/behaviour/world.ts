@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Admin } from "@rocketmq-ts/admin";
 import { connect, type ConnectOptions } from "@rocketmq-ts/client";
 import { test, type TestContext } from "vitest";
@@ -67,6 +68,11 @@ export async function worldOf(
   const mq = await client();
   const admin = new Admin(mq);
   const producer = await mq.producer({ timeoutMs: 30_000 });
+  /** Apache adds a message to its queue a moment after acknowledging it. */
+  const queued = async () => {
+    while ((await admin.brokers.status()).some(({ details }) => Number(details?.dispatchBehindBytes) > 0))
+      await sleep(10);
+  };
   const world = {
     ...cluster,
     expect,
@@ -85,10 +91,11 @@ export async function worldOf(
       return name;
     },
     fill: (topic: string, values: readonly string[], options = {}) =>
-      Promise.all(values.map((value) => producer.send(topic, value, options))),
+      Promise.all(values.map((value) => producer.send(topic, value, options))).finally(queued),
     /** Every message that the topic holds now. */
     async read(topic, options = {}) {
       const messages = [];
+      await queued();
       for await (const message of await mq.read(topic, { follow: false, ...options })) messages.push(message);
       return messages;
     },
@@ -98,6 +105,7 @@ export async function worldOf(
       const messages = [];
       const values = [];
       const own = await client(connectOptions);
+      if (options.from) await queued();
       const consumer = await own.consume(topic, { group: world.group, ...options }, (message, context) => {
         messages.push(message);
         values.push(message.value);

@@ -102,7 +102,7 @@ export function Message({ topic, id }: { topic?: string; id?: string }) {
                 <Card title="Groups">
                   <Table
                     rows={message.consumption}
-                    empty="No group takes this topic."
+                    empty={`No group reads ${message.queue.topic}.`}
                     columns={{
                       Group: ({ group }) => <a href={link("group", { group })}>{group}</a>,
                       State: ({ state }) => <span class={`badge ${TONES[state] ?? ""}`}>{state}</span>,
