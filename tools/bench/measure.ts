@@ -39,7 +39,8 @@ export function measure(row: Row, plan: Plan, log: (line: string) => void): Prom
       };
       const warmUps: Sample[][] = [];
       const steady = () =>
-        row.cold ?? row.tables.every((_, table) => isSteady(warmUps.map((samples) => samples[table]?.perSecond ?? 0)));
+        row.cold ??
+        row.tables.every(({ by }, table) => isSteady(warmUps.map((samples) => speedOf(samples[table], by))));
       while (warmUps.length < plan.maxWarmUps && !steady()) warmUps.push(await take("warm-up"));
       sides.push({ label, steady: steady(), rounds: [], take });
     }
@@ -53,6 +54,11 @@ export function measure(row: Row, plan: Plan, log: (line: string) => void): Prom
     }
     return sides;
   });
+}
+
+/** Work on a schedule has a fixed rate, so there it is the latency that warms up. */
+function speedOf(sample: Sample | undefined, by: string): number {
+  return by === "p99" ? 1 / (sample?.p99Ms ?? Infinity) : (sample?.perSecond ?? 0);
 }
 
 /** Steady means that two rounds in a row have failed to beat the best before them by 5%. */

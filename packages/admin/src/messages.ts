@@ -114,18 +114,23 @@ export class Messages {
     const states = body.groupList
       .filter((group) => group !== TOOLS_GROUP)
       .sort()
-      .map(async (group): Promise<Consumption> => {
-        const passed = ((await new GroupQueues(cluster, group).committed(queue)) ?? 0) > queueOffset;
+      .map(async (group): Promise<Consumption[]> => {
+        const offset = await new GroupQueues(cluster, group).committed(queue);
+        // 5.3.3 lists the topic itself among its groups.
+        if (offset === undefined && group === queue.topic) return [];
+        const passed = (offset ?? 0) > queueOffset;
         const dead = await this.findById(deadLetterTopic(group), id).catch((error: unknown) => {
           if (hasCode(error, "TOPIC_NOT_FOUND")) return [];
           throw error;
         });
-        return {
-          group: cluster.userName(group),
-          state: dead.length > 0 ? "dead-lettered" : passed ? "consumed" : "waiting",
-        };
+        return [
+          {
+            group: cluster.userName(group),
+            state: dead.length > 0 ? "dead-lettered" : passed ? "consumed" : "waiting",
+          },
+        ];
       });
-    return Promise.all(states);
+    return (await Promise.all(states)).flat();
   }
 
   /** @internal */

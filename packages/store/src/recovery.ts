@@ -30,11 +30,11 @@ export async function recover(folder: StoreFolder, logger: Logger): Promise<Reco
   await withFile(folder.disk.open(path, "write"), async (file) => {
     if (intactBytes < bytes.length) {
       const keptIn = await folder.setAside(base + intactBytes, bytes.subarray(intactBytes));
-      await file.truncate(intactBytes);
       const fields = { file: path, offset: intactBytes, bytes: bytes.length - intactBytes, keptIn };
       logger.warn(fields, "Set aside the end of the log, which a crash had left half written");
     }
-    // After a failed sync the kernel can hold pages that it will never write, unless they are written again.
+    // After a failed sync the kernel can show pages, and a size, that it will never write unless they are set again.
+    await file.truncate(intactBytes);
     await file.write(syncedBytes, [bytes.subarray(syncedBytes, intactBytes)]);
     await file.sync();
   });

@@ -126,6 +126,15 @@ test.each<[string, (path: string) => Promise<void>]>([
   expect(await contents()).toEqual(before);
 });
 
+test("a start sets the newest segment's size again, since a failed sync may have dropped a cut", async () => {
+  const { directory, segments } = await closedStore(2);
+  const calls = [];
+  await open(directory, {
+    disk: watchedDisk(({ method, path }, run) => (path === segments[0] && calls.push(method), run())),
+  });
+  expect(calls.filter((method) => ["truncate", "sync"].includes(method))).toEqual(["truncate", "sync"]);
+});
+
 test("a rebuilt index still covers a queue deleted since, as a crash may bring that back", async () => {
   const directory = await tempFolder();
   const first = await open(directory, { segmentBytes: 400 });

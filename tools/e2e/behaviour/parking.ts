@@ -91,14 +91,17 @@ export function parking(target: Target) {
   it("a transaction that is still running is not checked", async ({ expect, mq, newTopic, values }) => {
     const name = await newTopic(1);
     const checked = [];
-    const check = ({ value }) => (checked.push(value), "rollback");
+    const check = ({ value }) => (checked.push(value), value === "slow" ? "commit" : "rollback");
     const producer = await mq.producer({ group: unique("tx"), transactions: { topics: [name], check } });
+    let checkedMeanwhile;
     await producer.transaction(name, "slow", async () => {
       await producer.transaction(name, "later", () => "unknown");
       await expect.poll(() => checked).toContain("later");
+      // A check may rightly come later, until the broker has noted the commit.
+      checkedMeanwhile = [...checked];
     });
     await expect.poll(() => values(name)).toContain("slow");
-    expect(checked).not.toContain("slow");
+    expect(checkedMeanwhile).not.toContain("slow");
   });
 
   it("a request gets its reply, or times out", async ({ expect, client, producer, newTopic, member }) => {
