@@ -1,4 +1,4 @@
-// What Node can do at best: frames with JSON headers, and no deadline, limit, hook or check of its input.
+// A plain Node loop: frames with JSON headers, and no deadline, limit, hook or check of its input.
 import { once } from "node:events";
 import { connect, createServer, type Socket } from "node:net";
 import type { Timing } from "../row.ts";
