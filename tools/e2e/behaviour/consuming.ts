@@ -238,7 +238,7 @@ export function consuming(target: Target) {
     );
     const status = () => consumer.queues.find(({ queue }) => queue.topic === name);
     await expect.poll(() => status().unfinished).toBeGreaterThan(2000);
-    expect(values).toEqual(["0", "1", "2"]);
+    await expect.poll(() => values).toEqual(["0", "1", "2"]);
     rest.open();
     await expect.poll(status).toMatchObject({ offset: 0, unfinished: 1 });
     expect(await lag(name)).toBe(5000);
