@@ -304,6 +304,9 @@ importers:
       '@rocketmq-ts/common':
         specifier: workspace:^
         version: link:../common
+      '@rocketmq-ts/remoting':
+        specifier: workspace:^
+        version: link:../remoting
       classic-level:
         specifier: ^3.0.0
         version: 3.0.0

@@ -54,7 +54,12 @@ test("a batch with oversized properties or a delay is refused whole", async () =
   oversized.writeInt32BE(oversized.length, 0);
   oversized.writeUInt16BE(32_768, 21);
   await expect(send(Buffer.concat([batchOf({}), oversized]))).rejects.toThrow(/32768 bytes; the limit is 32767/);
-  for (const parked of [{ DELAY: 1 }, { TIMER_DELAY_MS: 5000 }, { TRAN_MSG: true }]) {
+  for (const parked of [
+    { DELAY: 1 },
+    { TIMER_DELAY_MS: 5000 },
+    { TRAN_MSG: true },
+    { TAGS: "a", __STARTDELIVERTIME: 2 ** 50 },
+  ]) {
     await expect(send(batchOf({}, parked))).rejects.toMatchObject({ responseCode: 13 });
   }
   expect(await bodies()).toEqual([]);

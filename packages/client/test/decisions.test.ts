@@ -1,10 +1,11 @@
 import { readFileSync } from "node:fs";
 import { compareQueues, DEFAULT_DELAY_LEVELS_MS } from "@rocketmq-ts/common";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { Route } from "../src/cluster/route.ts";
 import { Progress } from "../src/consumer/progress.ts";
 import { nextStep } from "../src/consumer/retries.ts";
+import { Deadlines } from "../src/producer/deadlines.ts";
 import { allocationStrategies, connect, deadLetter, MQClientInstance, retryAfter } from "../src/index.ts";
 
 const STRATEGIES = { AVG: "average", AVG_BY_CIRCLE: "circle", CONSISTENT_HASH: "consistent-hash" };
@@ -104,4 +105,22 @@ test.each([
     outcome: "not-stored",
     message: expect.stringMatching(message),
   });
+});
+
+test("each deadline falls due at its own time, and the timer goes with the last", () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const due = [];
+  const deadlines = new Deadlines(100, ({ name }) => due.push([name, performance.now()]));
+  const items = [..."abcde"].map((name) => {
+    const item = { name, deadlineMs: performance.now() + 100, earlier: undefined, later: undefined };
+    deadlines.add(item);
+    vi.advanceTimersByTime(10);
+    return item;
+  });
+  for (const i of [0, 2, 2]) deadlines.remove(items[i]);
+  vi.advanceTimersByTime(85);
+  expect(due).toEqual([1, 3].map((i) => [items[i].name, items[i].deadlineMs]));
+  deadlines.remove(items[4]);
+  expect(vi.getTimerCount()).toBe(0);
 });

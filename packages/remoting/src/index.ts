@@ -23,8 +23,9 @@ export {
   type LanguageName,
 } from "./wire/codes.ts";
 export { RemotingCommand } from "./wire/command.ts";
-export { FrameDecoder } from "./wire/decoder.ts";
+export { FrameDecoder, type FrameDecoderOptions } from "./wire/decoder.ts";
 export type { ExtFields } from "./wire/header.ts";
+export { freeBuffer } from "./memory.ts";
 export { onAbort } from "./abort.ts";
 export { Queue } from "./queue.ts";
 export { RemotingClient, type ClientTlsOptions, type RemotingClientOptions } from "./client.ts";

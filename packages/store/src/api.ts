@@ -1,4 +1,4 @@
-import type { Clock, Logger, RecordInput } from "@rocketmq-ts/common";
+import type { BatchEntry, Clock, Logger, RecordInput } from "@rocketmq-ts/common";
 import type { Disk } from "./disk/disk.ts";
 import type { StoreError } from "./errors.ts";
 
@@ -42,6 +42,14 @@ export interface Appended {
    * there after a restart. One promise serves a whole write group, and it is safe to ignore.
    */
   readonly stored: Promise<void>;
+}
+
+/** What the messages of a batch have in common. */
+export type BatchInput = Omit<MessageInput, "body" | "bodyCrc" | "properties" | "flag">;
+
+export interface AppendedBatch extends Omit<Appended, "physicalOffset"> {
+  /** One for each message. `queueOffset` is the first one's, and `sizeBytes` is that of all. */
+  readonly physicalOffsets: readonly number[];
 }
 
 export interface QueueBounds {
@@ -95,11 +103,14 @@ export interface ReadOptions {
 }
 
 export interface ReadResult {
-  /** One record each, in Apache's layout and in queue order. Offsets that a repair could not save are passed over.
-   * They are shared with other readers: never change them. */
+  /**
+   * The records back to back, in Apache's layout and in queue order, in a buffer that is the caller's own. Offsets
+   * that a repair could not save are passed over.
+   */
+  readonly bytes: Buffer;
+  readonly count: number;
+  /** Views of `bytes`, one for each record. */
   readonly records: Buffer[];
-  /** The sum of the records' sizes. */
-  readonly sizeBytes: number;
   /** Where to go on: past what was returned or filtered out. The offset asked for, if that is out of bounds. */
   readonly nextOffset: number;
   readonly minOffset: number;
@@ -162,8 +173,8 @@ export interface StoreEvents {
 export interface Store extends AsyncDisposable {
   /** A queue exists from its first message. Whether the topic is known or writable is for the caller to check. */
   append(message: MessageInput): Appended;
-  /** Appends all or none. Messages of one queue get consecutive offsets. */
-  appendBatch(messages: readonly MessageInput[]): Appended[];
+  /** Appends all or none, at consecutive offsets. The entries, one or more, come from one `decodeBatch`. */
+  appendBatch(shared: BatchInput, entries: readonly BatchEntry[]): AppendedBatch;
   /** Resolves once every change so far is stored, offset commits included. */
   flush(): Promise<void>;
 

@@ -1,5 +1,7 @@
 export type {
   Appended,
+  AppendedBatch,
+  BatchInput,
   ConsumerOffset,
   ConsumerOffsets,
   Cut,

@@ -1,6 +1,8 @@
-import type { Clock, Logger } from "@rocketmq-ts/common";
+import type { BatchEntry, Clock, Logger } from "@rocketmq-ts/common";
 import type {
   Appended,
+  AppendedBatch,
+  BatchInput,
   ConsumerOffsets,
   Cut,
   KeyQuery,
@@ -141,9 +143,9 @@ export class LogStore implements Store {
     return appended;
   }
 
-  appendBatch(messages: readonly MessageInput[]): Appended[] {
+  appendBatch(shared: BatchInput, entries: readonly BatchEntry[]): AppendedBatch {
     this.#checkRoom();
-    const appended = this.#appender.appendBatch(messages);
+    const appended = this.#appender.appendBatch(shared, entries);
     this.#updatePressure();
     return appended;
   }

@@ -1,6 +1,6 @@
 import { decodeRecord, encodeRecord, javaHash } from "@rocketmq-ts/common";
 import { describe, expect, test } from "vitest";
-import { bodies, bodyOf, fill, filesIn, message, open, tempFolder } from "./support.ts";
+import { batchOf, bodies, bodyOf, fill, filesIn, message, open, tempFolder } from "./support.ts";
 
 const places = {
   "the tail cache": { options: {}, reopen: false },
@@ -30,8 +30,8 @@ describe.each(Object.entries(places))("reading from %s", (_name, { options, reop
     const { physicalOffset } = appended[1]!;
     const expected = encodeRecord({ ...input, queueOffset: 1, physicalOffset, storeTimestamp: 1000 });
     expect(await store.read("../a|b%", 3, 1, { maxCount: 1 })).toEqual({
-      records: [expected],
-      sizeBytes: expected.length,
+      bytes: expected,
+      count: 1,
       nextOffset: 2,
       minOffset: 0,
       maxOffset: 3,
@@ -115,14 +115,41 @@ test.each([
   ["a negative queue id", { queueId: -1 }, /queue id/],
   ["a fractional queue id", { queueId: 0.5 }, /queue id/],
   ["half a surrogate pair in the topic", { topic: "\ud800" }, /topic/],
-])("a batch with %s is refused whole", async (_name, fields, cause) => {
+])("a message or a batch with %s is refused whole", async (_name, fields, cause) => {
   const directory = await tempFolder();
   const store = await open(directory);
-  expect(() => store.appendBatch([message("good"), message("bad", fields)])).toThrow(cause);
+  const bad = message("bad", fields);
+  expect(() => store.append(bad)).toThrow(cause);
+  expect(() => store.appendBatch(bad, batchOf([message("good"), bad]))).toThrow(cause);
   expect(store.queues()).toEqual([]);
-  expect(store.appendBatch([message("a"), message("b")]).map((place) => place.queueOffset)).toEqual([0, 1]);
+  expect(store.appendBatch(message(""), batchOf([message("a"), message("b")])).queueOffset).toBe(0);
   await store.close();
   expect(await bodies(await open(directory))).toEqual(["a", "b"]);
+});
+
+test("what was read stays whole while the memory that it came from is used again", async () => {
+  const store = await open(await tempFolder(), { tailCacheBytes: 2 * 2 ** 20 });
+  const bodyFor = (queueId: number, offset: number) => Buffer.alloc(3001, `${queueId}.${offset} `);
+  const reads = [];
+  const readAll = (offset: number) =>
+    [0, 1, 2, 3].map(async (queueId) => ({
+      queueId,
+      offset,
+      ...(await store.read("orders", queueId, offset, { maxCount: 100 }).then(({ records }) => ({ records }))),
+    }));
+  for (let offset = 0; offset < 4000; offset += 100) {
+    for (let i = 0; i < 400; i++) store.append(message(bodyFor(i % 4, offset + (i >> 2)), { queueId: i % 4 }));
+    await store.flush();
+    reads.push(...readAll(offset));
+  }
+  // All at once, so that blocks are evicted while readers wait for them.
+  for (let offset = 0; offset < 4000; offset += 100) reads.push(...readAll(offset));
+  await Promise.all(reads);
+  for (let offset = 0; offset < 4000; offset += 100) reads.push(...(await Promise.all(readAll(offset))));
+  const whole = (await Promise.all(reads)).flatMap(({ queueId, offset, records }) =>
+    records.filter((record, i) => decodeRecord(record).body.equals(bodyFor(queueId, offset + i))),
+  );
+  expect(whole).toHaveLength(3 * 16_000);
 });
 
 test("segments roll, and appends go on after a restart", async () => {

@@ -4,7 +4,7 @@ import { javaHash } from "@rocketmq-ts/common";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { openStore, type Store } from "../src/index.ts";
-import { bodies, bodyOf, message, tempFolder, unlockedDisk } from "./support.ts";
+import { batchOf, bodies, bodyOf, message, tempFolder, unlockedDisk } from "./support.ts";
 
 const TOPICS = ["a", "b", "c"];
 const topic = fc.constantFrom(...TOPICS);
@@ -58,10 +58,12 @@ test("any run of changes, restarts and lost indexes agrees with a model in memor
       for (const [i, next] of [...run, { op: "check" }, { op: "reopen" }, { op: "check" } as const].entries()) {
         if ("sends" in next) {
           const sends = next.sends.map((sent, j) => ({ ...sent, body: `${i}.${j}`.padEnd(sent.size) }));
-          const places = store.appendBatch(
-            sends.map((sent) => message(sent.body, { ...sent, body: Buffer.from(sent.body) })),
-          );
-          model.messages.push(...sends.map((sent, j) => ({ ...sent, position: places[j]!.physicalOffset })));
+          for (const [j, sent] of sends.entries()) {
+            const input = message(sent.body, { ...sent, body: Buffer.from(sent.body) });
+            const [position] =
+              j % 2 ? store.appendBatch(input, batchOf([input])).physicalOffsets : [store.append(input).physicalOffset];
+            model.messages.push({ ...sent, position });
+          }
         } else if ("offset" in next) {
           store.offsets.commit("group", next.topic, next.queueId, next.offset);
           model.offsets.set(next.topic + next.queueId, next.offset);

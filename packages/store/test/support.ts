@@ -1,7 +1,7 @@
 import { cp, mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { decodeRecord, encodeHost, silentLogger } from "@rocketmq-ts/common";
+import { decodeBatch, decodeRecord, encodeBatch, encodeHost, silentLogger } from "@rocketmq-ts/common";
 import { onTestFinished } from "vitest";
 import {
   nodeDisk,
@@ -21,6 +21,8 @@ export function message(body: string | Buffer, fields: Partial<MessageInput> & {
   const base = { topic: "orders", queueId: 0, bornHost: host, storeHost: host, bornTimestamp: 1 };
   return { ...base, body: Buffer.from(body), properties, ...fields };
 }
+
+export const batchOf = (messages: MessageInput[]) => decodeBatch(encodeBatch(messages));
 
 export async function tempFolder(): Promise<string> {
   const directory = await mkdtemp(join(tmpdir(), "store-test-"));

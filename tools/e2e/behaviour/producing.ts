@@ -23,6 +23,22 @@ export function producing(target: Target) {
     expect(Object.entries(message.properties).sort()).toEqual(Object.entries(properties).sort());
   });
 
+  it("a caller may reuse its bytes as soon as send returns", async ({ expect, producer, newTopic, read }) => {
+    const name = await newTopic();
+    const scratch = Buffer.alloc(20_000);
+    const sent = new Map();
+    for (let wave = 0; wave < 3; wave++) {
+      const sends = range(150).map(async (i) => {
+        const body = randomBytes([1, 300, 4000, 5000, 20_000][Number(i) % 5]);
+        const sending = producer.send(name, scratch.subarray(0, body.copy(scratch)));
+        scratch.fill(0);
+        sent.set((await sending).id, body);
+      });
+      await Promise.all(sends);
+    }
+    expect((await read(name)).filter(({ id, body }) => body.equals(sent.get(id)))).toHaveLength(450);
+  });
+
   it("typed topics check what is sent and received", async ({ expect, producer, newTopic, read }) => {
     const name = await newTopic(1);
     const orders = topic(name, json(z.object({ id: z.string(), total: z.number().positive() })));

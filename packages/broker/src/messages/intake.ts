@@ -11,6 +11,7 @@ import {
   isForbiddenTopic,
   isRetryTopic,
   isWritable,
+  joinOffsetIds,
   offsetIdsOf,
   Property,
   SysFlag,
@@ -20,7 +21,7 @@ import { quote, type Connection, type ReplyInput, type Request, type SpecOf } fr
 import type { Appended, MessageInput } from "@rocketmq-ts/store";
 import type { Parts } from "../parts.ts";
 import { forbidden, illegalMessage, unavailable } from "../refusals.ts";
-import { MAY_BE_PARKED, parkingOf } from "./schedule.ts";
+import { MAY_BE_PARKED, mayBeParkedIn, parkingOf } from "./schedule.ts";
 
 type SendSpec = SpecOf<typeof requests.sendMessage>;
 export type SendRequest = Request<SendSpec>;
@@ -45,7 +46,7 @@ export class Intake {
     this.#offsetId = offsetIdsOf(parts.storeHost);
   }
 
-  /** Resolves once the message is stored. If it throws, nothing was. */
+  /** Resolves once the message is stored. If it throws, nothing was. It keeps no view of the body. */
   take({ header, body }: SendRequest, connection: Connection): Promise<SendReply> {
     const { store, config, storeHost, gate } = this.#parts;
     const { brokerPermission, maxMessageSize } = config.current;
@@ -134,18 +135,13 @@ export class Intake {
       throw illegalMessage(`The batch has ${entries.length} messages; the limit is ${MAX_BATCH_ENTRIES}`);
     }
     this.#refuseParking(base.properties);
-    const messages = entries.map(({ flag, body, properties }) => {
-      this.#refuseParking(properties.toString("latin1"));
-      return { topic, queueId, body, properties, flag, sysFlag, bornTimestamp, bornHost, storeHost };
-    });
-    const appended = store.appendBatch(messages);
-    const [{ stored, queueOffset }] = appended as [Appended];
-    statistics.countPut(
-      topic,
-      appended.length,
-      appended.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0),
-    );
-    const msgId = appended.map(({ physicalOffset }) => this.#offsetId(physicalOffset)).join(",");
+    for (const { propertiesAt, end } of entries) {
+      if (mayBeParkedIn(body, propertiesAt, end)) this.#refuseParking(body.toString("latin1", propertiesAt, end));
+    }
+    const shared = { topic, queueId, sysFlag, bornTimestamp, bornHost, storeHost };
+    const { stored, queueOffset, physicalOffsets, sizeBytes } = store.appendBatch(shared, entries);
+    statistics.countPut(topic, entries.length, sizeBytes);
+    const msgId = joinOffsetIds(storeHost, physicalOffsets);
     return [stored, { msgId, queueId, queueOffset, region: config.current.regionId, traceOn: config.current.traceOn }];
   }
 

@@ -7,6 +7,18 @@ import { illegalMessage } from "../refusals.ts";
 // eslint-disable-next-line no-control-regex -- these are the separators of properties
 export const MAY_BE_PARKED = /(?:^|\x02)(?:DELAY\x01|TIMER_DEL|TRAN_MSG\x01|__STARTDELIVERTIME\x01)/;
 
+/** How the names in `MAY_BE_PARKED` begin. */
+const OPENINGS = ["DE", "TI", "TR", "__"].map((opening) => Buffer.from(opening).readUInt16BE());
+
+/** A still cheaper test, for properties that are bytes. */
+export function mayBeParkedIn(bytes: Buffer, from: number, to: number): boolean {
+  for (let at = from; at + 1 < to; at++) {
+    if (OPENINGS.includes(bytes.readUInt16BE(at))) return true;
+    while (at < to && bytes[at] !== 2) at++;
+  }
+  return false;
+}
+
 /** Why a message does not go straight to its queue. */
 export type Parking = { readonly kind: "transaction" } | { readonly kind: "level" | "timer"; readonly dueMs: number };
 

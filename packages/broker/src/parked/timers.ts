@@ -115,9 +115,9 @@ export class Timers {
     let copiedBytes = 0;
     for (const bucket of [...this.#buckets.values()]) {
       for (let offset; (offset = store.minOffset(TIMER, bucket.id)) < cut.minOffset(TIMER, bucket.id);) {
-        const { records, nextOffset, sizeBytes } = await store.read(TIMER, bucket.id, offset, { maxCount: 1024 });
+        const { records, nextOffset, bytes } = await store.read(TIMER, bucket.id, offset, { maxCount: 1024 });
         if (!isMovable(bucket) || this.#stopped) return undefined;
-        copiedBytes += sizeBytes;
+        copiedBytes += bytes.length;
         for (const record of records) bucket.size = store.append(decodeRecord(record).toInput()).queueOffset + 1;
         store.trimQueue(TIMER, bucket.id, nextOffset);
         await store.flush();

@@ -62,7 +62,12 @@ export function servePulls(parts: Parts): void {
     body?: Buffer,
   ): ReplyInput<PullSpec> {
     const [minOffset, maxOffset] = [store.minOffset(topic, queueId), store.maxOffset(topic, queueId)];
-    return { code, header: { nextBeginOffset, minOffset, maxOffset, topicSysFlag: 0, groupSysFlag: 0 }, body };
+    return {
+      code,
+      header: { nextBeginOffset, minOffset, maxOffset, topicSysFlag: 0, groupSysFlag: 0 },
+      body,
+      transfer: true,
+    };
   }
 
   /** Where the puller must go instead, if its offset was reset or is out of range. */
@@ -105,20 +110,15 @@ export function servePulls(parts: Parts): void {
       tagCodes,
     });
     if (isSwamped(connection)) return later();
-    let { records, nextOffset } = read;
+    let { bytes: body, count, nextOffset } = read;
     if (passes) {
-      records = records.filter(passes);
+      const records = read.records.filter(passes);
       const [firstLeftOut] = records.splice(maxCount);
       if (firstLeftOut) nextOffset = readRecordQueueOffset(firstLeftOut, 0);
+      [body, count] = [Buffer.concat(records), records.length];
     }
-    const body = Buffer.concat(records);
-    statistics.countGot(consumerGroup, topic, queueId, records.length, body.length, nextOffset);
-    return answer(
-      header,
-      records.length > 0 ? ResponseCode.SUCCESS : ResponseCode.PULL_RETRY_IMMEDIATELY,
-      nextOffset,
-      body,
-    );
+    statistics.countGot(consumerGroup, topic, queueId, count, body.length, nextOffset);
+    return answer(header, count > 0 ? ResponseCode.SUCCESS : ResponseCode.PULL_RETRY_IMMEDIATELY, nextOffset, body);
   }
 
   const { maxHeldPulls } = config.current;

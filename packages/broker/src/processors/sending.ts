@@ -23,9 +23,11 @@ export function serveProducers(parts: Parts): void {
   const intake = new Intake(parts);
 
   for (const send of [requests.sendMessage, requests.sendMessageV1, requests.sendBatchMessage]) {
-    service.serve(send, { needs: publishing, ...UNQUEUED }, (request, { connection }) =>
-      intake.take(request, connection),
-    );
+    service.serve(send, { needs: publishing, ...UNQUEUED }, (request, { connection }) => {
+      const taken = intake.take(request, connection);
+      request.command.releaseBody();
+      return taken;
+    });
   }
 
   async function pushReply({ header, body }: SendRequest, from: Connection): Promise<void> {

@@ -28,6 +28,11 @@ function toBody(value: string | Uint8Array): Buffer {
   throw invalid("A body must be a string or bytes. To send objects, declare the topic as topic(name, json())");
 }
 
+/** Encodes a value, but passes bytes through uncopied if that is all that the codec would do. */
+export function encodeBorrowing(codec: Codec<unknown>, value: unknown): Uint8Array | Promise<Uint8Array> {
+  return codec.encode === toBody && value instanceof Uint8Array ? value : codec.encode(value);
+}
+
 /** The codec of a topic given by name alone. It takes strings or bytes, and its `value` is the body as UTF-8. */
 export const plain: Codec<string, string | Uint8Array> = { encode: toBody, decode: (body) => body.toString() };
 

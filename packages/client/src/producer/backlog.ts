@@ -15,12 +15,8 @@ export class Backlog {
   }
 
   get head(): Send | undefined {
-    return this.#peek();
-  }
-
-  #peek(): Send | undefined {
     for (;;) {
-      const send = this.#returned.at(-1) ?? this.#fresh.peek();
+      const send = this.#returned.length > 0 ? this.#returned.at(-1) : this.#fresh.peek();
       if (!send?.settled) return send;
       this.#shift();
     }
@@ -36,15 +32,12 @@ export class Backlog {
 
   /** Takes the head, and up to `maxCount` in all of those behind it that can share its request. */
   take(maxCount: number): Send[] {
-    const first = this.head;
-    if (!first) return [];
-    const sends = [first];
-    this.#shift();
-    if (first.alone) return sends;
-    let sizeBytes = first.sizeBytes;
-    for (let next = this.#peek(); next && sends.length < maxCount; next = this.#peek()) {
+    const sends: Send[] = [];
+    let sizeBytes = 0;
+    for (let next; sends.length < maxCount && (next = this.head);) {
+      const first = sends[0];
       sizeBytes += next.sizeBytes;
-      if (next.alone || !next.ready || next.sysFlag !== first.sysFlag || sizeBytes > MAX_BATCH_BYTES) break;
+      if (first && (sizeBytes > MAX_BATCH_BYTES || !canJoin(next, first))) break;
       sends.push(next);
       this.#shift();
     }
@@ -59,3 +52,6 @@ export class Backlog {
     if (!this.#returned.pop()) this.#fresh.shift();
   }
 }
+
+const canJoin = (send: Send, first: Send) =>
+  !first.alone && !send.alone && send.ready && send.sysFlag === first.sysFlag;

@@ -1,10 +1,10 @@
-import { encodeBatch, requests, ResponseCode, type MessageQueue } from "@rocketmq-ts/common";
+import { requests, ResponseCode, type MessageQueue } from "@rocketmq-ts/common";
 import type { CallOptions, Reply, SpecOf } from "@rocketmq-ts/remoting";
 import type { Cluster } from "../cluster/cluster.ts";
 import { isTransient, mayHaveArrived } from "../cluster/failures.ts";
 import { asRocketMQError, RocketMQError } from "../errors.ts";
 import type { BrokerHealth } from "./broker-health.ts";
-import type { Entry, Send } from "./send.ts";
+import type { Manner, Send } from "./send.ts";
 import type { Receipt } from "./types.ts";
 
 /** The queues that a send asks for when it creates a topic, on each broker. */
@@ -62,6 +62,7 @@ export class Courier {
     try {
       const address = routes.masterOf(queue.brokerName);
       if (first.manner.before) await first.manner.before(address, options());
+      if (first.settled) return [];
       if (first.doom) throw first.doom;
       asked = true;
       const reply = await this.#request(sends, queue, address, options());
@@ -77,7 +78,8 @@ export class Courier {
 
   #request(sends: readonly Send[], queue: MessageQueue, address: string, options: CallOptions) {
     const { cluster, group, autoCreateTopic } = this.#options;
-    const [{ sysFlag, manner, entries }] = sends as [Send];
+    const [first] = sends as [Send];
+    const { sysFlag, manner } = first;
     const header = {
       producerGroup: group,
       topic: queue.topic,
@@ -92,14 +94,13 @@ export class Courier {
       properties: "WAIT\u0001true\u0002",
       flag: 0,
     };
-    if (sends.length > 1 || entries.length > 1) {
-      const all: Entry[] = [];
-      for (const send of sends) for (const entry of send.entries) all.push(entry);
-      const body = encodeBatch(all);
-      return cluster.transport.call(address, requests.sendBatchMessage, { header, body }, options);
+    if (sends.length > 1 || first.count > 1) {
+      const body = Buffer.allocUnsafe(sends.reduce((sum, send) => sum + send.packedBytes, 0));
+      sends.reduce((at, send) => send.copyInto(body, at), 0);
+      return cluster.transport.call(address, requests.sendBatchMessage, { header, body, transfer: true }, options);
     }
-    const [{ body, flag, properties }] = entries as [Entry];
-    header.properties += properties;
+    const { body, flag, properties } = first.unpack();
+    header.properties += properties.toString();
     header.flag = flag;
     const request = manner.isReply ? requests.sendReplyMessage : requests.sendMessage;
     if (!manner.oneway) return cluster.transport.call(address, request, { header, body }, options);
@@ -118,16 +119,17 @@ export class Courier {
     else if (untracedBrokers.size > 0) untracedBrokers.delete(queue.brokerName);
     const offsetIds = msgId.split(",");
     // A broker that keeps a batch as one record gives one id, and its entries have no offsets of their own.
-    const placed = offsetIds.length === sends.reduce((sum, send) => sum + send.entries.length, 0);
+    const placed = offsetIds.length === sends.reduce((sum, send) => sum + send.count, 0);
     let index = 0;
-    const receiptsOf = ({ entries, manner }: Send) =>
-      entries.map(({ id }): Receipt => {
-        const offsetId = offsetIds[placed ? index : 0] ?? msgId;
-        if (placed && !manner.parked) return { id, offsetId, queue, queueOffset: queueOffset + index++ };
-        const receipt = { id, offsetId, queue, ...(recallHandle === undefined ? {} : { recallHandle }) };
-        halfOffsets.set(receipt, queueOffset);
-        return receipt;
-      });
+    const receiptOf = (id: string, { parked }: Manner): Receipt => {
+      const offsetId = offsetIds[placed ? index : 0] ?? msgId;
+      if (placed && !parked) return { id, offsetId, queue, queueOffset: queueOffset + index++ };
+      const receipt = { id, offsetId, queue, ...(recallHandle === undefined ? {} : { recallHandle }) };
+      halfOffsets.set(receipt, queueOffset);
+      return receipt;
+    };
+    const receiptsOf = ({ ids, manner }: Send) =>
+      typeof ids === "string" ? [receiptOf(ids, manner)] : ids.map((id) => receiptOf(id, manner));
 
     const doubt = UNCONFIRMED[reply.code];
     if (doubt === undefined) {

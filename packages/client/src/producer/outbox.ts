@@ -5,7 +5,6 @@ import {
   createUniqueKeyGenerator,
   encodeProperty,
   goHash,
-  groupOfTopic,
   isForbiddenTopic,
   javaHash,
   Property,
@@ -14,12 +13,14 @@ import {
 import { quote } from "@rocketmq-ts/remoting";
 import type { Cluster } from "../cluster/cluster.ts";
 import { aborted, asRocketMQError, closed, invalid, RocketMQError } from "../errors.ts";
-import type { Codec } from "../message/codecs.ts";
+import { encodeBorrowing, type Codec } from "../message/codecs.ts";
 import { duration, wholeNumber } from "../support/checks.ts";
+import { Cells } from "./cells.ts";
 import { Courier } from "./courier.ts";
+import { Deadlines } from "./deadlines.ts";
 import { checkRoomForBroker, encodeUserProperties } from "./properties.ts";
 import { SendBuffer } from "./send-buffer.ts";
-import { Send, type Entry, type Manner, type Settle } from "./send.ts";
+import { expire, Send, type Manner, type Settle } from "./send.ts";
 import { TopicSender, type TopicSenderOptions } from "./topic-sender.ts";
 import type { MessageOptions, ProducerOptions } from "./types.ts";
 
@@ -40,6 +41,14 @@ export interface Draft {
   readonly system?: string | undefined;
 }
 
+/** One message, encoded. */
+interface Entry {
+  readonly id: string;
+  readonly flag: number;
+  properties: string;
+  body: Uint8Array;
+}
+
 /** Turns values into sends, and holds each until it has ended. */
 export class Outbox {
   readonly buffer: SendBuffer;
@@ -52,6 +61,7 @@ export class Outbox {
   readonly #compression: Compression | false;
   readonly #maxMessageBytes: number;
   readonly #namespaceProperty: string;
+  readonly #cells = new Cells();
   readonly #nextId: () => string;
   /** By the user's name for the topic. */
   readonly #senders = new Map<string, TopicSender>();
@@ -72,7 +82,17 @@ export class Outbox {
     this.timeoutMs = duration("timeoutMs", options.timeoutMs ?? 10_000);
     this.#cluster = cluster;
     this.#observedGroup = options.observed === false ? undefined : cluster.userName(group);
-    this.#senderOptions = { cluster, courier, autoCreateTopic, keyHash: hash, onRoute };
+    const deadlines = new Deadlines(this.timeoutMs, expire);
+    this.#senderOptions = {
+      cluster,
+      courier,
+      deadlines,
+      buffer: this.buffer,
+      cells: this.#cells,
+      autoCreateTopic,
+      keyHash: hash,
+      onRoute,
+    };
     this.#batching = options.batching ?? true;
     this.#compression = compression;
     this.#maxMessageBytes = wholeNumber("maxMessageBytes", options.maxMessageBytes ?? 4 * 2 ** 20, 1);
@@ -106,24 +126,19 @@ export class Outbox {
   /** Takes the messages as one send. If this throws, nothing was taken; else `settle` is called once. */
   post(sender: TopicSender, codec: Codec<unknown>, drafts: readonly Draft[], manner: Manner, settle: Settle): void {
     if (manner.signal?.aborted) throw aborted(manner.signal);
-    const entries = drafts.map((draft) => this.#entryOf(draft));
-    const bodies = this.#encode(codec, drafts);
+    const entries: Entry[] = [];
+    for (const draft of drafts) entries.push(this.#entryOf(draft));
+    const encoding = this.#encode(codec, drafts, entries);
     const epoch = this.buffer.enter();
     if (this.#cluster.observers.watchSends) settle = this.#observe(sender, entries, drafts, manner, settle);
-    const send: Send = new Send(entries, manner, (...result) => {
-      sender.open--;
-      if (!send.ready) sender.onReady(send);
-      settle(...result);
-      this.buffer.leave(epoch, send.sizeBytes);
-    });
+    const ids = entries.length === 1 ? (entries[0] as Entry).id : entries.map(({ id }) => id);
+    const send = new Send(sender, epoch, ids, manner, settle);
     sender.open++;
-    send.alone ||= !this.#batching || groupOfTopic(sender.topic) !== undefined;
-    if (Array.isArray(bodies) && !this.#compresses(bodies)) this.#fill(send, bodies);
-    else {
-      this.#count(send, Array.isArray(bodies) ? bodies : []);
-      void this.#fillLater(send, bodies).then(() => sender.onReady(send));
-    }
-    sender.accept(send);
+    send.alone ||= !this.#batching || !sender.takesBatches;
+    this.#count(send, entries);
+    if (encoding || this.#compresses(entries)) void this.#packLater(sender, send, entries, encoding);
+    else send.pack(entries);
+    if (!send.settled) sender.accept(send);
   }
 
   refuseNew(): void {
@@ -134,6 +149,7 @@ export class Outbox {
   stop(): void {
     clearInterval(this.#sweeper);
     for (const sender of this.#senders.values()) sender.stop(closed("producer"));
+    this.#cells.clear();
   }
 
   #observe(
@@ -163,9 +179,9 @@ export class Outbox {
     });
     // Of two properties with one name the later counts, so a forwarded message gets this send's own context.
     for (const entry of entries) entry.properties += watch.properties;
-    return (...result) => {
-      watch.end({ error: result[0], receipts: result[1] ?? [], bodyBytes: entries.map(({ body }) => body.length) });
-      settle(...result);
+    return (error, receipts) => {
+      watch.end({ error, receipts, bodyBytes: entries.map(({ body }) => body.length) });
+      settle(error, receipts);
     };
   }
 
@@ -177,20 +193,29 @@ export class Outbox {
     return { id, flag, properties, body: NO_BODY };
   }
 
-  #encode(codec: Codec<unknown>, drafts: readonly Draft[]): Buffer[] | Promise<Buffer[]> {
-    const encoded = drafts.map(({ value }) => codec.encode(value));
-    if (!encoded.some((body) => body instanceof Promise)) return this.#check(encoded as Uint8Array[]);
-    const later = Promise.all(encoded.map(async (body) => body)).then((bodies) => this.#check(bodies));
+  /** Sets the bodies, and gives a promise if that has to wait. Otherwise they may be the caller's own bytes. */
+  #encode(codec: Codec<unknown>, drafts: readonly Draft[], entries: readonly Entry[]): Promise<void> | undefined {
+    const bodies = [];
+    for (const { value } of drafts) bodies.push(encodeBorrowing(codec, value));
+    if (bodies.some(isPromise)) return this.#encodeLater(bodies, entries);
+    this.#setBodies(entries, bodies as Uint8Array[]);
+    return undefined;
+  }
+
+  #encodeLater(bodies: readonly (Uint8Array | Promise<Uint8Array>)[], entries: readonly Entry[]): Promise<void> {
+    const later = Promise.all(bodies.map(async (body) => body)).then((all) => this.#setBodies(entries, all));
     // The send may be refused before anything waits for this.
     later.catch(() => undefined);
     return later;
   }
 
-  #check(bodies: readonly Uint8Array[]): Buffer[] {
+  #setBodies(entries: readonly Entry[], bodies: readonly Uint8Array[]): void {
     let sizeBytes = 0;
+    let index = 0;
     for (const body of bodies) {
       if (!(body instanceof Uint8Array)) throw invalid("A codec's encode must give bytes");
       if (body.length === 0) throw invalid("A message's body cannot be empty");
+      (entries[index++] as Entry).body = body;
       sizeBytes += body.length;
     }
     if (sizeBytes > this.#maxMessageBytes) {
@@ -198,52 +223,50 @@ export class Outbox {
       const message = `The ${what} takes ${sizeBytes} bytes; the limit is ${this.#maxMessageBytes} (maxMessageBytes)`;
       throw new RocketMQError("TOO_LARGE", message);
     }
-    return bodies.map((body) =>
-      Buffer.isBuffer(body) ? body : Buffer.from(body.buffer, body.byteOffset, body.length),
-    );
   }
 
-  #compresses(bodies: readonly Buffer[]): boolean {
-    return (
-      this.#compression !== false && bodies.length === 1 && (bodies[0] as Buffer).length >= COMPRESSION_THRESHOLD_BYTES
-    );
+  #compresses(entries: readonly Entry[]): boolean {
+    if (this.#compression === false || entries.length !== 1) return false;
+    return (entries[0] as Entry).body.length >= COMPRESSION_THRESHOLD_BYTES;
   }
 
-  async #fillLater(send: Send, encoded: Buffer[] | Promise<Buffer[]>): Promise<void> {
+  async #packLater(
+    sender: TopicSender,
+    send: Send,
+    entries: readonly Entry[],
+    encoding?: Promise<void>,
+  ): Promise<void> {
+    const [first] = entries as [Entry];
     try {
-      let bodies = await encoded;
-      if (this.#compression && this.#compresses(bodies)) {
-        const [body] = bodies as [Buffer];
+      if (encoding) await encoding;
+      if (!send.settled) this.#count(send, entries);
+      if (this.#compression && this.#compresses(entries)) {
+        // The caller may reuse its bytes once `send` has returned.
+        const body = (first.body = Buffer.from(first.body));
         const compressed = await compressBody(body, this.#compression);
         if (compressed.length < body.length) {
-          bodies = [compressed];
+          first.body = compressed;
           send.sysFlag |= compressionFlag(this.#compression);
         }
       }
-      if (!send.settled) this.#fill(send, bodies);
+      if (!send.settled) send.pack(entries);
     } catch (error) {
       send.fail(asRocketMQError(error));
     }
-  }
-
-  #fill(send: Send, bodies: readonly Buffer[]): void {
-    send.entries.forEach((entry, index) => (entry.body = bodies[index] ?? NO_BODY));
-    send.ready = true;
-    this.#count(send, bodies);
+    sender.onReady(send);
   }
 
   /** The count never shrinks, so what the buffer was told is what it gets back. */
-  #count(send: Send, bodies: readonly Buffer[]): void {
+  #count(send: Send, entries: readonly Entry[]): void {
     let sizeBytes = 0;
-    send.entries.forEach(({ properties }, index) => {
-      sizeBytes += OVERHEAD_BYTES + 3 * properties.length + (bodies[index]?.length ?? 0);
-    });
+    for (const { properties, body } of entries) sizeBytes += OVERHEAD_BYTES + 3 * properties.length + body.length;
     if (sizeBytes <= send.sizeBytes) return;
     this.buffer.add(sizeBytes - send.sizeBytes);
     send.sizeBytes = sizeBytes;
   }
 
   #dropIdle(): void {
+    this.#cells.clear();
     for (const [topic, sender] of this.#senders) {
       if (!sender.used && sender.open === 0 && !this.#pinned.has(sender)) {
         this.#senders.delete(topic);
@@ -253,3 +276,5 @@ export class Outbox {
     }
   }
 }
+
+const isPromise = (value: unknown) => value instanceof Promise;

@@ -41,6 +41,11 @@ import {
 const DEFAULT_GROUP = "DEFAULT_PRODUCER";
 const NO_OPTIONS: SendOptions = {};
 
+interface SendManner extends Manner {
+  /** The property that asks for it. */
+  readonly delay: string | undefined;
+}
+
 /** What the instance needs to route brokers' requests to a producer. */
 export interface ProducerLink {
   readonly wireGroup: string;
@@ -57,6 +62,7 @@ export class Producer implements AsyncDisposable {
   readonly #siblings: Set<ProducerLink>;
   readonly #outbox: Outbox;
   readonly #presence: Presence;
+  readonly #plainManner: SendManner;
   #closing: Promise<void> | undefined;
 
   private constructor(cluster: Cluster, options: ProducerOptions, siblings: Set<ProducerLink>) {
@@ -67,6 +73,7 @@ export class Producer implements AsyncDisposable {
     const transactions = options.transactions && new Transactions(cluster, wireGroup, options.transactions);
     this.#cluster = cluster;
     this.#outbox = new Outbox(cluster, wireGroup, options, () => this.#presence.update());
+    this.#plainManner = this.#mannerOfSend("", NO_OPTIONS);
     this.#presence = new Presence(cluster, {
       role: { producerGroup: wireGroup },
       addresses: () => this.#outbox.masters,
@@ -95,31 +102,17 @@ export class Producer implements AsyncDisposable {
   ): Promise<undefined>;
   send<T extends AnyTopic>(topic: T, value: InputOf<T>, options: SendOptions): Promise<Receipt | undefined>;
   send(topic: AnyTopic, value: unknown, options: SendOptions = NO_OPTIONS): Promise<Receipt | undefined> {
-    return new Promise((resolve, reject) => {
-      try {
-        const { mode = CommunicationMode.SYNC, callback, orderKey } = options;
-        if (!Object.hasOwn(CommunicationMode, mode)) throw invalid('mode must be "SYNC", "ASYNC" or "ONEWAY"');
-        if ((mode === "ASYNC") !== (typeof callback === "function"))
-          throw invalid("A callback goes with the ASYNC mode, and only with it");
-        const oneway = mode === CommunicationMode.ONEWAY;
-        const delay = delayOf(options, this.#cluster.delayLevelsMs.length);
-        if (orderKey !== undefined && (delay || oneway))
-          throw invalid("orderKey cannot keep order with a delay or ONEWAY");
-        const sender = this.#outbox.senderOf(nameOf(topic));
-        const before = delay?.needsTimers ? this.#requireTimers(sender.topic) : undefined;
-        const parked = delay !== undefined;
-        // Spread out by name: V8 takes microseconds to add fields to a copy.
-        const { queue, timeoutMs, signal } = this.#mannerOf(options);
-        const manner = { orderKey, queue, timeoutMs, signal, oneway, parked, alone: oneway || parked, before };
-        const settle: Settle = callback
-          ? (error, receipts?: Receipt[]) => this.#callBack(callback, error, receipts?.[0])
-          : (error, receipts?: Receipt[]) => (error ? reject(error) : resolve(receipts?.[0]));
-        this.#outbox.post(sender, codecOf(topic), [{ value, options, system: delay?.property }], manner, settle);
-        if (callback) resolve(this.#outbox.buffer.room()?.then(() => undefined));
-      } catch (error) {
-        reject(notStored(error));
-      }
-    });
+    try {
+      const manner = options === NO_OPTIONS ? this.#plainManner : this.#mannerOfSend(topic, options);
+      const sender = this.#outbox.senderOf(nameOf(topic));
+      const drafts = [{ value, options, system: manner.delay }];
+      const { callback } = options;
+      const { promise, settle } = callback ? this.#callingBack(callback) : firstReceipt();
+      this.#outbox.post(sender, codecOf(topic), drafts, manner, settle);
+      return promise ?? Promise.resolve(this.#outbox.buffer.room()).then(() => undefined);
+    } catch (error) {
+      return Promise.reject(notStored(error));
+    }
   }
 
   /** Sends messages to one queue, next to each other. The broker takes all of them or none. */
@@ -258,7 +251,7 @@ export class Producer implements AsyncDisposable {
   #post(topic: string, codec: Codec<unknown>, compose: () => [readonly Draft[], Manner]): Promise<Receipt[]> {
     return new Promise((resolve, reject) => {
       try {
-        const settle: Settle = (error, receipts: Receipt[] = []) => (error ? reject(error) : resolve(receipts));
+        const settle: Settle = (error, receipts) => (error ? reject(error) : resolve(receipts));
         this.#outbox.post(this.#outbox.senderOf(topic), codec, ...compose(), settle);
       } catch (error) {
         reject(notStored(error));
@@ -271,6 +264,22 @@ export class Producer implements AsyncDisposable {
     if (orderKey !== undefined && queue) throw invalid("Give orderKey or queue, not both");
     timeoutMs = timeoutMs === undefined ? this.#outbox.timeoutMs : duration("timeoutMs", timeoutMs);
     return { orderKey, queue, timeoutMs, signal };
+  }
+
+  #mannerOfSend(topic: AnyTopic, options: SendOptions): SendManner {
+    const { mode = CommunicationMode.SYNC, callback, orderKey } = options;
+    if (!Object.hasOwn(CommunicationMode, mode)) throw invalid('mode must be "SYNC", "ASYNC" or "ONEWAY"');
+    if ((mode === "ASYNC") !== (typeof callback === "function"))
+      throw invalid("A callback goes with the ASYNC mode, and only with it");
+    const oneway = mode === CommunicationMode.ONEWAY;
+    const delay = delayOf(options, this.#cluster.delayLevelsMs.length);
+    if (orderKey !== undefined && (delay || oneway)) throw invalid("orderKey cannot keep order with a delay or ONEWAY");
+    const before = delay?.needsTimers ? this.#requireTimers(this.#outbox.senderOf(nameOf(topic)).topic) : undefined;
+    const parked = delay !== undefined;
+    // Spread out by name: V8 takes microseconds to add fields to a copy.
+    const { queue, timeoutMs, signal } = this.#mannerOf(options);
+    const alone = oneway || parked;
+    return { orderKey, queue, timeoutMs, signal, oneway, parked, alone, before, delay: delay?.property };
   }
 
   #requireTimers(topic: string): Manner["before"] {
@@ -286,13 +295,16 @@ export class Producer implements AsyncDisposable {
     return Promise.allSettled(this.#outbox.masters.map((address) => this.#presence.join(address)));
   }
 
-  #callBack(callback: SendCallback, error: SendError | undefined, receipt: Receipt | undefined): void {
-    try {
-      const result = error ? callback(error, undefined) : receipt && callback(undefined, receipt);
-      if (result instanceof Promise) result.catch(this.#reportCallback);
-    } catch (cause) {
-      this.#reportCallback(cause);
-    }
+  #callingBack(callback: SendCallback): { promise: undefined; settle: Settle } {
+    const settle: Settle = (error, [receipt]) => {
+      try {
+        const result = error ? callback(error, undefined) : receipt && callback(undefined, receipt);
+        if (result instanceof Promise) result.catch(this.#reportCallback);
+      } catch (cause) {
+        this.#reportCallback(cause);
+      }
+    };
+    return { promise: undefined, settle };
   }
 
   readonly #reportCallback = (cause: unknown) => {
@@ -304,6 +316,25 @@ export class Producer implements AsyncDisposable {
 const DELAYS = ["delayMs", "deliverAt", "delayLevel"] as const;
 const notStored = (error: unknown) => new SendError(asRocketMQError(error), "not-stored");
 const onlyReceipt = (receipts: Receipt[]) => receipts[0] as Receipt;
+
+/** Made apart from `send`, whose arguments a closure there would keep alive. */
+function firstReceipt(): { promise: Promise<Receipt | undefined>; settle: Settle } {
+  let settle!: Settle;
+  const promise = new Promise<Receipt | undefined>((resolve, reject) => {
+    settle = settleFirst.bind(undefined, resolve, reject);
+  });
+  return { promise, settle };
+}
+
+function settleFirst(
+  resolve: (receipt: Receipt | undefined) => void,
+  reject: (error: SendError) => void,
+  error: SendError | undefined,
+  receipts: Receipt[],
+): void {
+  if (error) reject(error);
+  else resolve(receipts[0]);
+}
 
 /** Types forbid these, but a delay or an order that was silently ignored would be a wrong result. */
 function refuseOptions(options: SendOptions, what: string, names: readonly (keyof SendOptions)[]): void {

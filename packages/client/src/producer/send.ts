@@ -1,16 +1,18 @@
+import {
+  batchEntrySize,
+  decodeBatch,
+  writeBatchEntry,
+  type BatchEntry,
+  type BatchEntryInput,
+} from "@rocketmq-ts/common";
 import type { CallOptions as RequestOptions } from "@rocketmq-ts/remoting";
 import { onAbort } from "@rocketmq-ts/remoting";
 import { withAdvice } from "../cluster/failures.ts";
-import { aborted, RocketMQError, SendError } from "../errors.ts";
+import { aborted, asRocketMQError, RocketMQError, SendError } from "../errors.ts";
+import { isReused, type Cells } from "./cells.ts";
+import type { Deadlines } from "./deadlines.ts";
+import type { Epoch, SendBuffer } from "./send-buffer.ts";
 import type { PlacementOptions, Receipt } from "./types.ts";
-
-/** One message, encoded. */
-export interface Entry {
-  readonly id: string;
-  readonly flag: number;
-  properties: string;
-  body: Buffer;
-}
 
 /** How a send may travel. */
 export interface Manner extends PlacementOptions {
@@ -28,18 +30,30 @@ export interface Manner extends PlacementOptions {
   readonly before?: ((address: string, options: RequestOptions) => Promise<unknown>) | undefined;
 }
 
-export type Settle = (...result: [error: SendError] | [error: undefined, receipts: Receipt[]]) => void;
+/** There are no receipts with an error, or for a one-way send. */
+export type Settle = (error: SendError | undefined, receipts: Receipt[]) => void;
 
-/** One call of `send` or `sendBatch`, from the call to its result. Its entries are stored together. */
+/** What the sends of one topic share. */
+export interface SendHost {
+  /** For those with the producer's own timeout. */
+  readonly deadlines: Deadlines<Send>;
+  readonly buffer: SendBuffer;
+  readonly cells: Cells;
+  /** It has ended, and its sender is about to be told. */
+  onEnded(send: Send): void;
+}
+
+/** One call of `send` or `sendBatch`, from the call to its result. Its messages are stored together. */
 export class Send {
-  readonly entries: readonly Entry[];
+  /** One id is not put in a list, since thousands of sends may wait. */
+  readonly ids: string | readonly string[];
   readonly manner: Manner;
   readonly deadlineMs: number;
   sysFlag: number;
   /** An estimate of what its records take. */
   sizeBytes = 0;
-  /** False while a body is being encoded or compressed. */
-  ready = false;
+  /** What its messages take in a batch. */
+  packedBytes = 0;
   alone: boolean;
   /** Attempts that reached a broker. */
   attempts = 0;
@@ -53,30 +67,67 @@ export class Send {
   /** The next send that must not be stored unless this one is. */
   follower: Send | undefined;
   settled = false;
-  /** For the one that holds it in order. */
-  onSettled: (() => void) | undefined;
+  /** The key or the queue in whose order it stands. */
+  chain: string | undefined;
+  earlier: Send | undefined;
+  later: Send | undefined;
+  /** Its messages as a batch's entries, until it ends. */
+  #cell: Buffer | undefined;
+  readonly #host: SendHost;
+  readonly #epoch: Epoch;
   readonly #settle: Settle;
-  readonly #timer: NodeJS.Timeout;
+  readonly #timer: NodeJS.Timeout | undefined;
   readonly #stopWatching: (() => void) | undefined;
 
-  constructor(entries: readonly Entry[], manner: Manner, settle: Settle) {
+  constructor(host: SendHost, epoch: Epoch, ids: Send["ids"], manner: Manner, settle: Settle) {
     const { timeoutMs, signal } = manner;
-    this.entries = entries;
+    this.ids = ids;
     this.manner = manner;
     this.deadlineMs = performance.now() + timeoutMs;
     this.sysFlag = manner.sysFlag ?? 0;
     this.alone = manner.alone ?? false;
     this.#settle = settle;
-    this.#timer = setTimeout(Send.#expire, timeoutMs, this);
-    this.#stopWatching = signal && onAbort(signal, () => this.giveUp(aborted(signal)));
+    this.#host = host;
+    this.#epoch = epoch;
+    if (timeoutMs === host.deadlines.timeoutMs) host.deadlines.add(this);
+    else this.#timer = setTimeout(expire, timeoutMs, this);
+    this.#stopWatching = signal && this.#watch(signal);
   }
 
-  static #expire(send: Send): void {
-    send.giveUp(send.flight ? undefined : send.lastFailure);
+  /** False while a body is being encoded or compressed. */
+  get ready(): boolean {
+    return this.packedBytes > 0;
+  }
+
+  get count(): number {
+    return typeof this.ids === "string" ? 1 : this.ids.length;
+  }
+
+  /** Copies its messages, which makes it ready. It fails instead if their properties are over the limit. */
+  pack(entries: readonly BatchEntryInput[]): void {
+    let sizeBytes = 0;
+    try {
+      for (const entry of entries) sizeBytes += batchEntrySize(entry);
+    } catch (error) {
+      return this.fail(asRocketMQError(error));
+    }
+    const cell = (this.#cell = this.#host.cells.take(sizeBytes));
+    for (const entry of entries) this.packedBytes = writeBatchEntry(cell, this.packedBytes, entry);
+  }
+
+  /** Gives the position after its entries. It must not have ended. */
+  copyInto(batch: Buffer, at: number): number {
+    return at + (this.#cell as Buffer).copy(batch, at, 0, this.packedBytes);
+  }
+
+  /** Its only message, in bytes that outlast it. It must not have ended. */
+  unpack(): BatchEntry {
+    const packed = (this.#cell as Buffer).subarray(0, this.packedBytes);
+    return decodeBatch(isReused(packed) ? Buffer.from(packed) : packed)[0] as BatchEntry;
   }
 
   succeed(receipts: Receipt[]): void {
-    if (this.#end()) this.#settle(undefined, receipts);
+    if (!this.settled) this.#end(undefined, receipts);
   }
 
   /** Fails it now, unless a request of its own is about to say more exactly how it ended. Default: it timed out. */
@@ -106,17 +157,28 @@ export class Send {
   }
 
   #failAlone(reason: RocketMQError, receipt?: Receipt): void {
-    if (!this.#end()) return;
+    if (this.settled) return;
     const unanswered = this.mayBeStored || this.flight !== undefined;
-    this.#settle(new SendError(reason, receipt ? "unconfirmed" : unanswered ? "unknown" : "not-stored", receipt));
+    this.#end(new SendError(reason, receipt ? "unconfirmed" : unanswered ? "unknown" : "not-stored", receipt), []);
   }
 
-  #end(): boolean {
-    if (this.settled) return false;
-    this.settled = true;
-    clearTimeout(this.#timer);
-    this.#stopWatching?.();
-    this.onSettled?.();
-    return true;
+  #watch(signal: AbortSignal): () => void {
+    return onAbort(signal, () => this.giveUp(aborted(signal)));
   }
+
+  #end(error: SendError | undefined, receipts: Receipt[]): void {
+    this.settled = true;
+    if (this.#timer) clearTimeout(this.#timer);
+    else this.#host.deadlines.remove(this);
+    this.#stopWatching?.();
+    if (this.#cell) this.#host.cells.giveBack(this.#cell);
+    this.#cell = undefined;
+    this.#host.onEnded(this);
+    this.#settle(error, receipts);
+    this.#host.buffer.leave(this.#epoch, this.sizeBytes);
+  }
+}
+
+export function expire(send: Send): void {
+  send.giveUp(send.flight ? undefined : send.lastFailure);
 }

@@ -1,4 +1,11 @@
-import { compareQueues, queueIndexOfHash, queueKey, SystemTopic, type MessageQueue } from "@rocketmq-ts/common";
+import {
+  compareQueues,
+  groupOfTopic,
+  queueIndexOfHash,
+  queueKey,
+  SystemTopic,
+  type MessageQueue,
+} from "@rocketmq-ts/common";
 import { quote } from "@rocketmq-ts/remoting";
 import type { Cluster } from "../cluster/cluster.ts";
 import { isTransient } from "../cluster/failures.ts";
@@ -8,9 +15,12 @@ import { asRocketMQError, invalid, RocketMQError } from "../errors.ts";
 import { describeQueue } from "../message/message.ts";
 import { Backlog } from "./backlog.ts";
 import { BrokerHealth } from "./broker-health.ts";
+import type { Cells } from "./cells.ts";
 import { AUTO_CREATED_QUEUES, type Courier } from "./courier.ts";
 import { OrderedLane, SpreadLane, type Lane, type LaneHost } from "./lanes.ts";
-import type { Manner, Send } from "./send.ts";
+import type { Deadlines } from "./deadlines.ts";
+import type { SendBuffer } from "./send-buffer.ts";
+import type { Manner, Send, SendHost } from "./send.ts";
 
 /** Requests in flight to one broker: few where they can be batches, more where each is one message. */
 const BATCH_WINDOW = 8;
@@ -21,15 +31,23 @@ const TEMPLATE_MS = 30_000;
 export interface TopicSenderOptions {
   readonly cluster: Cluster;
   readonly courier: Courier;
+  readonly deadlines: Deadlines<Send>;
+  readonly buffer: SendBuffer;
+  readonly cells: Cells;
   readonly autoCreateTopic: boolean;
   readonly keyHash: (key: string) => number;
   readonly onRoute: () => void;
 }
 
 /** Finds each send of one topic its queue and its lane. */
-export class TopicSender implements LaneHost {
+export class TopicSender implements LaneHost, SendHost {
   readonly topic: string;
   readonly courier: Courier;
+  readonly deadlines: Deadlines<Send>;
+  readonly buffer: SendBuffer;
+  readonly cells: Cells;
+  /** Brokers take no batch for a group's retries or dead letters. */
+  readonly takesBatches: boolean;
   route: Route | undefined;
   /** Set by each send, and cleared by whoever drops idle senders. */
   used = true;
@@ -55,6 +73,10 @@ export class TopicSender implements LaneHost {
   constructor(topic: string, options: TopicSenderOptions) {
     this.topic = topic;
     this.courier = options.courier;
+    this.deadlines = options.deadlines;
+    this.buffer = options.buffer;
+    this.cells = options.cells;
+    this.takesBatches = groupOfTopic(topic) === undefined;
     this.#options = options;
     this.#watch = options.cluster.routes.watch(topic, () => {
       if (!this.#templateTimer) this.#use(this.#watch.route);
@@ -89,6 +111,12 @@ export class TopicSender implements LaneHost {
     else lane?.push(send);
   }
 
+  onEnded(send: Send): void {
+    this.open--;
+    if (send.chain !== undefined && this.#newest.get(send.chain) === send) this.#newest.delete(send.chain);
+    if (!send.ready) this.onReady(send);
+  }
+
   healthOf(brokerName: string): BrokerHealth {
     let health = this.#health.get(brokerName);
     if (!health) this.#health.set(brokerName, (health = new BrokerHealth()));
@@ -112,9 +140,7 @@ export class TopicSender implements LaneHost {
     const previous = this.#newest.get(key);
     if (previous) previous.follower = send;
     this.#newest.set(key, send);
-    send.onSettled = () => {
-      if (this.#newest.get(key) === send) this.#newest.delete(key);
-    };
+    send.chain = key;
   }
 
   #place(send: Send, queues: readonly MessageQueue[]): void {

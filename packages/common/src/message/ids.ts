@@ -20,6 +20,22 @@ export function offsetIdsOf(storeHost: Uint8Array): (physicalOffset: number) => 
   return (physicalOffset) => prefix + hex32(Math.floor(physicalOffset / 2 ** 32)) + hex32(physicalOffset);
 }
 
+/** The ids of a batch, joined by commas as in its reply. */
+export function joinOffsetIds(storeHost: Uint8Array, physicalOffsets: readonly number[]): string {
+  const stride = 2 * storeHost.length + 17;
+  const text = Buffer.allocUnsafe(stride * physicalOffsets.length).fill(`${hexOf(storeHost)}${"0".repeat(16)},`);
+  physicalOffsets.forEach((offset, index) => {
+    const end = (index + 1) * stride - 1;
+    writeDigits(text, end, offset >>> 0);
+    writeDigits(text, end - 8, Math.floor(offset / 2 ** 32));
+  });
+  return text.toString("latin1", 0, text.length - 1);
+}
+
+function writeDigits(text: Buffer, end: number, value: number): void {
+  for (; value !== 0; value >>>= 4) text[--end] = "0123456789ABCDEF".charCodeAt(value & 15);
+}
+
 export function createOffsetId(storeHost: Uint8Array, physicalOffset: number): string {
   return offsetIdsOf(storeHost)(physicalOffset);
 }

@@ -1,4 +1,11 @@
-export { batchEntrySize, decodeBatch, encodeBatch, type BatchEntry, type BatchEntryInput } from "./batch.ts";
+export {
+  batchEntrySize,
+  decodeBatch,
+  encodeBatch,
+  writeBatchEntry,
+  type BatchEntry,
+  type BatchEntryInput,
+} from "./batch.ts";
 export { readInt64, writeInt64 } from "./bytes.ts";
 export {
   compressBody,
@@ -13,7 +20,14 @@ export { DEFAULT_DELAY_LEVELS, DEFAULT_DELAY_LEVELS_MS, parseDelayLevels } from 
 export { MessageError, type MessageErrorCode } from "./errors.ts";
 export { goHash, javaHash, maskedCrc32, queueIndexOfHash } from "./hashes.ts";
 export { decodeHost, encodeHost } from "./host.ts";
-export { createOffsetId, createUniqueKeyGenerator, offsetIdsOf, parseOffsetId, type UniqueKeyOptions } from "./ids.ts";
+export {
+  createOffsetId,
+  createUniqueKeyGenerator,
+  joinOffsetIds,
+  offsetIdsOf,
+  parseOffsetId,
+  type UniqueKeyOptions,
+} from "./ids.ts";
 export {
   deadLetterTopic,
   DLQ_PREFIX,
@@ -64,6 +78,7 @@ export {
   RECORD_MAGIC_V1,
   RECORD_MAGIC_V2,
 } from "./record-layout.ts";
+export { RecordStencil, type SharedRecordInput } from "./record-stencil.ts";
 export { encodeRecord, recordSize, writeRecord, type RecordInput } from "./record-writer.ts";
 export { decodeRecord, decodeRecords, type MessageRecord } from "./record.ts";
 export { SysFlag } from "./sys-flag.ts";

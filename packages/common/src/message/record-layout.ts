@@ -7,7 +7,7 @@
 //
 // The functions here read and patch a record that starts at `at`, in place. They trust its lengths, so they are for
 // records that `writeRecord` wrote or `decodeRecord` accepted.
-import { readInt64, writeInt64 } from "./bytes.ts";
+import { int32At, readInt64, uint16At, writeInt64 } from "./bytes.ts";
 import { IPV4_HOST_BYTES, IPV6_HOST_BYTES } from "./host.ts";
 import { findPropertyIn } from "./properties.ts";
 import { SysFlag } from "./sys-flag.ts";
@@ -30,7 +30,7 @@ export const BORN_TIMESTAMP_AT = 40;
 export const BORN_HOST_AT = 48;
 
 function hostSize(bytes: Buffer, at: number, v6Flag: number): number {
-  return bytes.readInt32BE(at + SYS_FLAG_AT) & v6Flag ? IPV6_HOST_BYTES : IPV4_HOST_BYTES;
+  return int32At(bytes, at + SYS_FLAG_AT) & v6Flag ? IPV6_HOST_BYTES : IPV4_HOST_BYTES;
 }
 
 export function storeTimestampAt(bytes: Buffer, at: number): number {
@@ -46,26 +46,28 @@ export function bodyLengthAt(bytes: Buffer, at: number): number {
 }
 
 export function topicLengthSize(bytes: Buffer, at: number): number {
-  return bytes.readInt32BE(at + MAGIC_AT) === RECORD_MAGIC_V2 ? 2 : 1;
+  return int32At(bytes, at + MAGIC_AT) === RECORD_MAGIC_V2 ? 2 : 1;
 }
 
 function topicLengthAt(bytes: Buffer, at: number): number {
   const lengthAt = bodyLengthAt(bytes, at);
-  return lengthAt + 4 + bytes.readInt32BE(lengthAt);
+  return lengthAt + 4 + int32At(bytes, lengthAt);
+}
+
+export function topicEnd(bytes: Buffer, lengthAt: number, lengthSize: number): number {
+  return lengthAt + lengthSize + (lengthSize === 1 ? (bytes[lengthAt] as number) : uint16At(bytes, lengthAt));
 }
 
 function propertiesLengthAt(bytes: Buffer, at: number): number {
-  const lengthAt = topicLengthAt(bytes, at);
-  const lengthSize = topicLengthSize(bytes, at);
-  return lengthAt + lengthSize + bytes.readUIntBE(lengthAt, lengthSize);
+  return topicEnd(bytes, topicLengthAt(bytes, at), topicLengthSize(bytes, at));
 }
 
 export function readRecordSize(bytes: Buffer, at: number): number {
-  return bytes.readInt32BE(at);
+  return int32At(bytes, at);
 }
 
 export function readRecordQueueId(bytes: Buffer, at: number): number {
-  return bytes.readInt32BE(at + QUEUE_ID_AT);
+  return int32At(bytes, at + QUEUE_ID_AT);
 }
 
 export function readRecordQueueOffset(bytes: Buffer, at: number): number {

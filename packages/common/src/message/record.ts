@@ -1,5 +1,5 @@
 import type { HostAndPort } from "@rocketmq-ts/remoting";
-import { readInt64, readRoundedInt64 } from "./bytes.ts";
+import { int32At, readInt64, readRoundedInt64, uint16At } from "./bytes.ts";
 import { MessageError } from "./errors.ts";
 import { maskedCrc32 } from "./hashes.ts";
 import { decodeHost } from "./host.ts";
@@ -26,7 +26,7 @@ export class MessageRecord {
   constructor(bytes: Buffer, at: number) {
     const left = bytes.length - at;
     if (left < 8) throw badRecord(at, `is truncated: only ${left} bytes remain`);
-    const magic = bytes.readInt32BE(at + layout.MAGIC_AT);
+    const magic = int32At(bytes, at + layout.MAGIC_AT);
     if (magic !== layout.RECORD_MAGIC_V1 && magic !== layout.RECORD_MAGIC_V2) {
       throw badRecord(at, `has the unknown magic 0x${(magic >>> 0).toString(16)}`);
     }
@@ -38,12 +38,12 @@ export class MessageRecord {
     const topicLengthSize = layout.topicLengthSize(bytes, at);
     const bodyAt = layout.bodyLengthAt(bytes, at) + 4;
     if (bodyAt > end) throw badRecord(at, "is too short for its hosts");
-    const bodyEnd = bodyAt + bytes.readUInt32BE(bodyAt - 4);
+    const bodyEnd = bodyAt + (int32At(bytes, bodyAt - 4) >>> 0);
     if (bodyEnd + topicLengthSize > end) throw badRecord(at, "has a body that runs past its end");
-    const propertiesAt = bodyEnd + topicLengthSize + bytes.readUIntBE(bodyEnd, topicLengthSize) + 2;
+    const propertiesAt = layout.topicEnd(bytes, bodyEnd, topicLengthSize) + 2;
     if (propertiesAt > end) throw badRecord(at, "has a topic that runs past its end");
     // Apache can reserve room after the properties for a checksum, but counts it in their length.
-    if (propertiesAt + bytes.readUInt16BE(propertiesAt - 2) !== end) {
+    if (propertiesAt + uint16At(bytes, propertiesAt - 2) !== end) {
       throw badRecord(at, "has properties that do not end where it does");
     }
 
@@ -78,15 +78,15 @@ export class MessageRecord {
   }
 
   get bodyCrc(): number {
-    return this.#bytes.readInt32BE(this.#at + layout.BODY_CRC_AT);
+    return int32At(this.#bytes, this.#at + layout.BODY_CRC_AT);
   }
 
   get flag(): number {
-    return this.#bytes.readInt32BE(this.#at + layout.FLAG_AT);
+    return int32At(this.#bytes, this.#at + layout.FLAG_AT);
   }
 
   get sysFlag(): number {
-    return this.#bytes.readInt32BE(this.#at + layout.SYS_FLAG_AT);
+    return int32At(this.#bytes, this.#at + layout.SYS_FLAG_AT);
   }
 
   /** Any sender can put any int64 here, so it is clamped to ±(2^53 - 1) and never an error. */
@@ -104,7 +104,7 @@ export class MessageRecord {
   }
 
   get reconsumeTimes(): number {
-    return this.#bytes.readInt32BE(this.#bodyAt - 16);
+    return int32At(this.#bytes, this.#bodyAt - 16);
   }
 
   get preparedTransactionOffset(): number {

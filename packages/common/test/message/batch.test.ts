@@ -1,6 +1,15 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { decodeBatch, decodeProperties, encodeBatch } from "../../src/message/index.ts";
+import {
+  createOffsetId,
+  decodeBatch,
+  decodeProperties,
+  encodeBatch,
+  encodeHost,
+  encodeRecord,
+  joinOffsetIds,
+  RecordStencil,
+} from "../../src/message/index.ts";
 import { bytesOf, faultOf, seeded, vectors } from "./support.ts";
 
 test.each(vectors("batches"))("the batch of $release decodes, and encodes to the same bytes", ({ hex, expected }) => {
@@ -20,7 +29,43 @@ const bytes = fc.uint8Array().map((array) => Buffer.from(array));
 test("any batch survives a round trip", () => {
   fc.assert(
     fc.property(fc.array(fc.record({ flag: fc.integer(), body: bytes, properties: bytes })), (entries) => {
-      expect(decodeBatch(encodeBatch(entries))).toEqual(entries);
+      const decoded = decodeBatch(encodeBatch(entries));
+      expect(decoded.map(({ flag, body, properties }) => ({ flag, body, properties }))).toEqual(entries);
+    }),
+    seeded,
+  );
+});
+
+const host = fc.constantFrom("10.0.0.1", "fe80::1").map((ip) => encodeHost({ host: ip, port: 10911 }));
+
+test("a stencil writes each entry as the record that it would be alone", () => {
+  const entries = fc.array(fc.record({ flag: fc.integer(), body: bytes, properties: bytes }));
+  const topic = fc.constantFrom("orders", "t".repeat(300));
+  const shared = fc.record({
+    topic,
+    queueId: fc.nat(),
+    bornHost: host,
+    storeHost: host,
+    bornTimestamp: fc.maxSafeInteger(),
+  });
+  fc.assert(
+    fc.property(entries, shared, fc.maxSafeNat(), (sent, fields, storeTimestamp) => {
+      const batch = encodeBatch(sent);
+      const stencil = new RecordStencil(fields, storeTimestamp, batch);
+      for (const [i, entry] of decodeBatch(batch).entries()) {
+        const target = Buffer.alloc(stencil.sizeOf(entry) + 3, 0xff);
+        stencil.write(target, 3, entry);
+        expect(target.subarray(3)).toEqual(encodeRecord({ ...fields, ...sent[i], storeTimestamp }));
+      }
+    }),
+    seeded,
+  );
+});
+
+test("a batch's ids are those of its messages, joined by commas", () => {
+  fc.assert(
+    fc.property(host, fc.array(fc.maxSafeNat(), { minLength: 1 }), (storeHost, offsets) => {
+      expect(joinOffsetIds(storeHost, offsets)).toBe(offsets.map((each) => createOffsetId(storeHost, each)).join());
     }),
     seeded,
   );

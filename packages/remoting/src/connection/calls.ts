@@ -72,16 +72,15 @@ export class CallTable {
 
   takeAll(): Call[] {
     clearTimeout(this.#timer);
-    return this.#all().flatMap(({ opaque }) => this.take(opaque) ?? []);
+    return oldestFirst(this.#all()).flatMap(({ opaque }) => this.take(opaque) ?? []);
   }
 
   #slotOf(opaque: number): number {
     return opaque & (this.#slots.length - 1);
   }
 
-  /** Oldest first. */
   #all(): Call[] {
-    return this.#slots.filter((call) => call !== undefined).sort((a, b) => a.startMs - b.startMs);
+    return this.#slots.filter((call) => call !== undefined);
   }
 
   #arm(dueMs: number, nowMs: number): void {
@@ -102,6 +101,8 @@ export class CallTable {
     for (const call of expired) this.take(call.opaque);
     this.#timerDueMs = Infinity;
     if (nextMs < Infinity) this.#arm(Math.max(nextMs, nowMs + SCAN_GAP_MS), nowMs);
-    if (expired.length > 0) this.#onExpired(expired);
+    if (expired.length > 0) this.#onExpired(oldestFirst(expired));
   };
 }
+
+const oldestFirst = (calls: Call[]) => calls.sort((a, b) => a.startMs - b.startMs);

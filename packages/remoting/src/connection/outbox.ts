@@ -1,4 +1,5 @@
 import type { Socket } from "node:net";
+import { freeBuffer } from "../memory.ts";
 import { Queue } from "../queue.ts";
 import type { Frame } from "../wire/frame.ts";
 
@@ -88,12 +89,6 @@ export class Outbox {
     this.flush();
   };
 
-  readonly #afterWrite = (error?: Error | null) => {
-    if (error) return;
-    this.flush();
-    this.#onProgress();
-  };
-
   #writeSome(): void {
     const frames: Frame[] = [];
     let listeners: (() => void)[] | undefined;
@@ -113,24 +108,26 @@ export class Outbox {
     }
     if (frames.length === 0) return;
 
-    const done = listeners ? this.#afterWriteCalling(listeners) : this.#afterWrite;
-    const pieces = layOut(frames, copiedBytes);
+    const out = Buffer.allocUnsafe(copiedBytes);
+    const pieces = layOut(frames, out);
+    const done = (error?: Error | null) => {
+      if (error) return;
+      if (!this.#socket.destroyed) {
+        freeBuffer(out);
+        for (const { transfer, body } of frames) if (transfer) freeBuffer(body);
+        for (const listener of listeners ?? []) listener();
+      }
+      this.flush();
+      this.#onProgress();
+    };
     const last = pieces.length - 1;
     if (last > 0) this.#socket.cork();
     pieces.forEach((piece, index) => this.#socket.write(piece, index === last ? done : undefined));
     if (last > 0) this.#socket.uncork();
   }
-
-  #afterWriteCalling(listeners: (() => void)[]): (error?: Error | null) => void {
-    return (error) => {
-      if (!error && !this.#socket.destroyed) for (const listener of listeners) listener();
-      this.#afterWrite(error);
-    };
-  }
 }
 
-function layOut(frames: Frame[], copiedBytes: number): Buffer[] {
-  const out = Buffer.allocUnsafe(copiedBytes);
+function layOut(frames: Frame[], out: Buffer): Buffer[] {
   const pieces: Buffer[] = [];
   let start = 0;
   let at = 0;

@@ -2,6 +2,7 @@ import type { Socket } from "node:net";
 import { TLSSocket } from "node:tls";
 import { formatAddress, normalizeHost } from "../address.ts";
 import { RemotingError, toError, type RemotingErrorCode } from "../errors.ts";
+import { freeBuffer } from "../memory.ts";
 import type { RemotingCommand } from "../wire/command.ts";
 import { FrameDecoder } from "../wire/decoder.ts";
 import { Frame } from "../wire/frame.ts";
@@ -60,7 +61,7 @@ export class SocketConnection implements Connection {
   constructor(socket: Socket, host: ConnectionHost, dialled?: string) {
     this.#socket = socket;
     this.#host = host;
-    this.#decoder = new FrameDecoder(host);
+    this.#decoder = new FrameDecoder({ maxFrameBytes: host.maxFrameBytes, onSpent: freeBuffer });
     this.#outbox = new Outbox(socket, () => this.#wrote());
     this.secure = socket instanceof TLSSocket;
     this.remoteAddress =

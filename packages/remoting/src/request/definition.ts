@@ -39,7 +39,10 @@ type ReplySpec<S> = S extends { readonly reply: infer P } ? P : unknown;
 type PartInput<P> = (NoFields extends HeaderInput<FieldsOf<P>>
   ? { header?: HeaderInput<FieldsOf<P>> }
   : { header: HeaderInput<FieldsOf<P>> }) &
-  (undefined extends BodyInput<P> ? { body?: BodyInput<P> } : { body: BodyInput<P> });
+  (undefined extends BodyInput<P> ? { body?: BodyInput<P> } : { body: BodyInput<P> }) & {
+    /** As in `RemotingCommand`. */
+    transfer?: boolean;
+  };
 
 /** What a caller gives. */
 export type RequestInput<S extends RequestSpec> = PartInput<S>;
@@ -67,6 +70,7 @@ export type SpecOf<D> = D extends RequestDefinition<infer S> ? S : never;
 interface LooseParts {
   header?: Record<string, unknown>;
   body?: unknown;
+  transfer?: boolean;
   code?: number;
   remark?: string;
 }
@@ -97,9 +101,10 @@ export class RequestDefinition<S extends RequestSpec = RequestSpec> {
   }
 
   createRequest(input: RequestInput<S>): RemotingCommand {
-    const { header, body } = input as LooseParts;
+    const { header, body, transfer = false } = input as LooseParts;
     const request = new RemotingCommand(this.code, this.#header.encode(header));
     request.body = this.#body.encode(body, request);
+    request.transfer = transfer;
     return request;
   }
 
@@ -119,13 +124,21 @@ export class RequestDefinition<S extends RequestSpec = RequestSpec> {
   }
 
   createReply(input: ReplyInput<S> | undefined, request: RemotingCommand): RemotingCommand {
-    const { code = RemotingSysResponseCode.SUCCESS, remark, header, body } = (input ?? {}) as LooseParts;
-    return RemotingCommand.createResponseCommand(
+    const {
+      code = RemotingSysResponseCode.SUCCESS,
+      remark,
+      header,
+      body,
+      transfer = false,
+    } = (input ?? {}) as LooseParts;
+    const reply = RemotingCommand.createResponseCommand(
       code,
       remark,
       this.#replyHeader.encode(header),
       this.#replyBody.encode(body, request),
     );
+    reply.transfer = transfer;
+    return reply;
   }
 
   /** Throws `REFUSED` for a code that the definition does not accept, and `BAD_FIELD` for a malformed reply. */

@@ -1,5 +1,5 @@
 import { DEFAULT_VERSION, LanguageCode, MAX_FRAME_BYTES, RemotingCommandType, SerializeType } from "./codes.ts";
-import { Frame, NO_BYTES, readFrame, readFrameSize, type FrameContent } from "./frame.ts";
+import { Frame, NO_BYTES, readFrame, readFrameSize, RELEASED, type FrameContent } from "./frame.ts";
 import { badFrame, type ExtFields } from "./header.ts";
 
 const RESPONSE_FLAG = 1;
@@ -18,6 +18,8 @@ export class RemotingCommand implements FrameContent {
   extFields: ExtFields;
   /** Empty when there is none. A received body is a view of the socket's chunk: copy what you keep for long. */
   body: Buffer;
+  /** Hands the body over to the connection, which frees it once it is written. See `freeBuffer`. */
+  transfer = false;
   serializeType: SerializeType = SerializeType.JSON;
 
   constructor(code = 0, extFields: ExtFields = {}, body: Buffer = NO_BYTES) {
@@ -67,6 +69,14 @@ export class RemotingCommand implements FrameContent {
 
   isOnewayRPC(): boolean {
     return (this.flag & ONEWAY_FLAG) !== 0;
+  }
+
+  /**
+   * Says that nothing will read this received body again. If a processor says so before it first waits, the memory is
+   * freed at once, which empties any view that was kept.
+   */
+  releaseBody(): void {
+    this.body = RELEASED;
   }
 
   /** The whole frame. A code that needs more than 16 bits always gets a JSON header. */

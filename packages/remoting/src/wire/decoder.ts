@@ -1,6 +1,12 @@
 import { MAX_FRAME_BYTES } from "./codes.ts";
 import { RemotingCommand } from "./command.ts";
-import { NO_BYTES, readFrame, readFrameSize } from "./frame.ts";
+import { NO_BYTES, readFrame, readFrameSize, RELEASED } from "./frame.ts";
+
+export interface FrameDecoderOptions {
+  maxFrameBytes?: number;
+  /** Gets each chunk, and each buffer of the decoder's own, of which no command is left with a view. */
+  onSpent?: (buffer: Buffer) => void;
+}
 
 /**
  * Turns a stream of bytes into commands: `push` each chunk, then call `next` (or iterate) until nothing is left.
@@ -8,16 +14,23 @@ import { NO_BYTES, readFrame, readFrameSize } from "./frame.ts";
  */
 export class FrameDecoder implements Iterable<RemotingCommand> {
   readonly #maxFrameBytes: number;
+  readonly #onSpent: FrameDecoderOptions["onSpent"];
   readonly #later: Buffer[] = [];
   #chunk = NO_BYTES;
   #at = 0;
+  /** Whether a command has kept a view of the chunk. */
+  #chunkIsLent = false;
+  /** The command given last, if it has a body, and what that is a view of. */
+  #borrower: RemotingCommand | undefined;
+  #borrowed = NO_BYTES;
   #bufferedBytes = 0;
   /** A frame that spans chunks is gathered here. Its size is 0 until its first four bytes are in. */
   #partial = NO_BYTES;
   #partialFilled = 0;
   #partialSize = 0;
 
-  constructor({ maxFrameBytes = MAX_FRAME_BYTES }: { maxFrameBytes?: number } = {}) {
+  constructor({ maxFrameBytes = MAX_FRAME_BYTES, onSpent }: FrameDecoderOptions = {}) {
+    this.#onSpent = onSpent;
     this.#maxFrameBytes = maxFrameBytes;
   }
 
@@ -35,8 +48,11 @@ export class FrameDecoder implements Iterable<RemotingCommand> {
 
   /** The next whole command, if there is one. Throws `BAD_FRAME` or `FRAME_TOO_LARGE`. */
   next(): RemotingCommand | undefined {
+    if (this.#borrower) this.#settleLoan(this.#borrower);
     for (;;) {
       if (this.#at === this.#chunk.length) {
+        if (this.#at > 0 && !this.#chunkIsLent) this.#onSpent?.(this.#chunk);
+        this.#chunkIsLent = false;
         const chunk = this.#later.shift();
         this.#chunk = chunk ?? NO_BYTES;
         this.#at = 0;
@@ -62,7 +78,18 @@ export class FrameDecoder implements Iterable<RemotingCommand> {
     const command = new RemotingCommand();
     readFrame(bytes, start, end, command);
     this.#bufferedBytes -= end - start;
+    if (command.body.length > 0) {
+      this.#borrower = command;
+      this.#borrowed = bytes;
+    }
     return command;
+  }
+
+  #settleLoan({ body }: RemotingCommand): void {
+    if (this.#borrowed === this.#chunk) this.#chunkIsLent ||= body !== RELEASED;
+    else if (body === RELEASED) this.#onSpent?.(this.#borrowed);
+    this.#borrower = undefined;
+    this.#borrowed = NO_BYTES;
   }
 
   /** Moves bytes of the current chunk into the partial frame, and returns that frame once it is whole. */
@@ -73,6 +100,7 @@ export class FrameDecoder implements Iterable<RemotingCommand> {
     if (filled > this.#partial.length) {
       const grown = Buffer.allocUnsafe(Math.min(wanted, Math.max(filled * 32, 4096)));
       this.#partial.copy(grown, 0, 0, this.#partialFilled);
+      if (this.#partialFilled > 0) this.#onSpent?.(this.#partial);
       this.#partial = grown;
     }
     this.#chunk.copy(this.#partial, this.#partialFilled, this.#at, (this.#at += taken));

@@ -7,6 +7,8 @@ import { decodeJsonHeader, encodeJsonHeader } from "./json-header.ts";
 
 export const PREFIX_BYTES = 8;
 export const NO_BYTES: Buffer = Buffer.alloc(0);
+/** Stands in for a received body of which nobody has a view any more. */
+export const RELEASED: Buffer = Buffer.alloc(0);
 
 /** Far above any real header. Parsing megabytes of JSON would stall every other connection. */
 export const MAX_HEADER_BYTES = 1024 * 1024;
@@ -14,11 +16,13 @@ export const MAX_HEADER_BYTES = 1024 * 1024;
 export interface FrameContent extends Header {
   serializeType: SerializeType;
   body: Buffer;
+  transfer: boolean;
 }
 
 /** A command fixed for sending: its header is serialised and its size is known, but nothing is copied yet. */
 export class Frame {
   readonly body: Buffer;
+  readonly transfer: boolean;
   /** The whole frame, length prefix included. */
   readonly sizeBytes: number;
   readonly #header: string | Buffer;
@@ -28,6 +32,7 @@ export class Frame {
     this.#header = binary ? encodeBinaryHeader(content) : encodeJsonHeader(content);
     const headerBytes = Buffer.byteLength(this.#header);
     this.body = content.body;
+    this.transfer = content.transfer;
     this.sizeBytes = PREFIX_BYTES + headerBytes + bodyLength;
     if (headerBytes > MAX_HEADER_BYTES) throw tooLarge("header", headerBytes, MAX_HEADER_BYTES);
     if (this.sizeBytes > MAX_FRAME_BYTES) throw tooLarge("frame", this.sizeBytes, MAX_FRAME_BYTES);

@@ -3,39 +3,63 @@ import type { FileReader } from "./file-reader.ts";
 export const BLOCK_BYTES = 512 * 1024;
 const KEPT_BLOCKS = 48;
 
+/** Gives a part of a file, or less where the file ends. */
+export type View = (offset: number, length: number) => Buffer;
+
+interface Block {
+  readonly path: string;
+  readonly index: number;
+  readonly loading: Promise<Buffer>;
+  bytes: Buffer | undefined;
+  users: number;
+}
+
 /** The blocks read last, of files that no longer change there. Queues that were written together are often read together. */
 export class BlockCache {
   readonly #files: FileReader;
   /** Least recently used first. */
-  #blocks: { path: string; index: number; bytes: Promise<Buffer> }[] = [];
+  #blocks: Block[] = [];
 
   constructor(files: FileReader) {
     this.#files = files;
   }
 
-  /** Loads a range, and gives a function that views parts of it. */
-  async load(path: string, from: number, to: number): Promise<(offset: number, length: number) => Buffer> {
+  /** Loads a range and lends it to `use`. A block's memory is reused, so no view may outlive that call. */
+  async lend(path: string, from: number, to: number, use: (view: View) => void): Promise<void> {
     const first = Math.floor(from / BLOCK_BYTES);
-    const blocks = await Promise.all(
-      Array.from({ length: Math.ceil(to / BLOCK_BYTES) - first }, (_, i) => this.#block(path, first + i)),
-    );
-    return (offset, length) => {
-      const [i, at] = [Math.floor(offset / BLOCK_BYTES) - first, offset % BLOCK_BYTES];
-      const start = blocks[i]?.subarray(at, at + length) ?? Buffer.alloc(0);
-      return start.length === length ? start : Buffer.concat([start, ...blocks.slice(i + 1)], length);
-    };
+    const blocks: Block[] = [];
+    for (let index = first; index * BLOCK_BYTES < to; index++) blocks.push(this.#take(path, index));
+    try {
+      const loaded: Buffer[] = [];
+      for (const { bytes, loading } of blocks) loaded.push(bytes ?? (await loading));
+      use((offset, length) => {
+        const i = Math.floor(offset / BLOCK_BYTES) - first;
+        const at = offset % BLOCK_BYTES;
+        const start = loaded[i]?.subarray(at, at + length) ?? Buffer.alloc(0);
+        return start.length === length ? start : Buffer.concat([start, ...loaded.slice(i + 1)], length);
+      });
+    } finally {
+      for (const block of blocks) block.users--;
+    }
   }
 
-  #block(path: string, index: number): Promise<Buffer> {
+  #take(path: string, index: number): Block {
     const at = this.#blocks.findLastIndex((block) => block.index === index && block.path === path);
-    const [block = this.#read(path, index)] = at === -1 ? [] : this.#blocks.splice(at, 1);
-    if (this.#blocks.push(block) > KEPT_BLOCKS) this.#blocks.shift();
-    return block.bytes;
+    const [block = this.#load(path, index)] = at === -1 ? [] : this.#blocks.splice(at, 1);
+    block.users++;
+    this.#blocks.push(block);
+    return block;
   }
 
-  #read(path: string, index: number) {
-    const block = { path, index, bytes: this.#files.read(path, index * BLOCK_BYTES, BLOCK_BYTES) };
-    block.bytes.catch(() => (this.#blocks = this.#blocks.filter((each) => each !== block)));
+  #load(path: string, index: number): Block {
+    const oldest = this.#blocks.length < KEPT_BLOCKS ? undefined : this.#blocks.shift();
+    const spare = oldest?.users === 0 && oldest.bytes?.length === BLOCK_BYTES ? oldest.bytes : undefined;
+    const loading = this.#files.read(path, index * BLOCK_BYTES, BLOCK_BYTES, spare);
+    const block: Block = { path, index, loading, bytes: undefined, users: 0 };
+    loading.then(
+      (bytes) => (block.bytes = bytes),
+      () => (this.#blocks = this.#blocks.filter((each) => each !== block)),
+    );
     return block;
   }
 }

@@ -1,8 +1,8 @@
 /** An open file. */
 export interface DiskFile {
   size(): Promise<number>;
-  /** Gives fewer bytes only where the file ends. */
-  read(offset: number, length: number): Promise<Buffer>;
+  /** Gives fewer bytes only where the file ends. It may put them in `spare`, a buffer of that length. */
+  read(offset: number, length: number, spare?: Buffer): Promise<Buffer>;
   /** Writes every byte or rejects. With `sync`, these bytes are durable once it resolves; earlier ones need not be. */
   write(offset: number, buffers: readonly Buffer[], options?: { sync: boolean }): Promise<void>;
   truncate(size: number): Promise<void>;

@@ -21,7 +21,7 @@ export class FileReader {
     this.#disk = disk;
   }
 
-  async read(path: string, offset: number, length: number): Promise<Buffer> {
+  async read(path: string, offset: number, length: number, spare?: Buffer): Promise<Buffer> {
     const open = this.#files.get(path) ?? {
       file: this.#disk.open(path, "read"),
       readers: 0,
@@ -37,7 +37,7 @@ export class FileReader {
       void this.forget(oldest);
     }
     try {
-      return await (await open.file).read(offset, length);
+      return await (await open.file).read(offset, length, spare);
     } catch (error) {
       if (this.#files.get(path) === open) void this.forget(path);
       throw error;

@@ -22,8 +22,7 @@ class NodeFile implements DiskFile {
     return (await this.#handle.stat()).size;
   }
 
-  async read(offset: number, length: number): Promise<Buffer> {
-    const bytes = Buffer.allocUnsafeSlow(length);
+  async read(offset: number, length: number, bytes: Buffer = Buffer.allocUnsafeSlow(length)): Promise<Buffer> {
     let filled = 0;
     while (filled < length) {
       const { bytesRead } = await this.#handle.read(bytes, filled, length - filled, offset + filled);

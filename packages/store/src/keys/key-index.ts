@@ -106,17 +106,17 @@ export class KeyIndex {
     for (let wanted = CHUNK_BYTES; scan.scannedTo < end;) {
       if (this.#closed) throw closed();
       const { log, salt, folder } = this.#options;
-      const trusted = log.isInMemory(scan.scannedTo);
-      const bytes = await log.peek(base, scan.scannedTo, Math.min(wanted, end - scan.scannedTo));
       let at = 0;
       let size = 0;
-      for (; at + ENTRY_HEADER_BYTES <= bytes.length; at += size) {
-        const isGroup = bytes.readUInt32BE(at) === GROUP_MARK;
-        size = isGroup ? GROUP_HEADER_BYTES : bytes.readUInt32BE(at) + ENTRY_CRC_BYTES;
-        if (at + size > bytes.length || !(isGroup || trusted || verifiedEntry(bytes, at, salt, scan.scannedTo + at)))
-          break;
-        if (!isGroup && entryKind(bytes, at) === "message") scan.table.add(bytes, at, scan.scannedTo + at - base);
-      }
+      await log.peek(base, scan.scannedTo, Math.min(wanted, end - scan.scannedTo), (bytes, trusted) => {
+        for (; at + ENTRY_HEADER_BYTES <= bytes.length; at += size) {
+          const isGroup = bytes.readUInt32BE(at) === GROUP_MARK;
+          size = isGroup ? GROUP_HEADER_BYTES : bytes.readUInt32BE(at) + ENTRY_CRC_BYTES;
+          if (at + size > bytes.length || !(isGroup || trusted || verifiedEntry(bytes, at, salt, scan.scannedTo + at)))
+            break;
+          if (!isGroup && entryKind(bytes, at) === "message") scan.table.add(bytes, at, scan.scannedTo + at - base);
+        }
+      });
       if (at === 0 && (size <= wanted || size > end - scan.scannedTo)) {
         throw corrupt(folder.segmentPath(base), scan.scannedTo - base, "an entry fails its checksum");
       }

@@ -1,4 +1,5 @@
-import { BLOCK_BYTES, BlockCache } from "../disk/block-cache.ts";
+import { freeBuffer } from "@rocketmq-ts/remoting";
+import { BLOCK_BYTES, BlockCache, type View } from "../disk/block-cache.ts";
 import type { FileReader } from "../disk/file-reader.ts";
 import { corrupt } from "../errors.ts";
 import type { StoreFolder } from "../folder.ts";
@@ -6,9 +7,11 @@ import { ENTRY_CRC_BYTES, verifiedEntry } from "./format.ts";
 import type { LogTail } from "./tail.ts";
 
 /** Reading across a gap this small costs less than another trip to the thread pool. */
-const MAX_GAP_BYTES = 32 * 1024;
+const SMALL_GAP_BYTES = 32 * 1024;
+/** A larger gap is read across if it is at most this many times what is wanted before it. */
+const GAP_FACTOR = 16;
 const MAX_SPAN_BYTES = 1024 * 1024;
-/** A sparse span of this size holds much that other queues will want. */
+/** A span of this size is read through the block cache, for the queues that lie in its gaps and after it. */
 const LEAST_SHARED_BYTES = 64 * 1024;
 
 /** Where an entry lies in its segment, without its CRC. */
@@ -23,6 +26,8 @@ interface Span {
   to: number;
   usefulBytes: number;
   readonly extents: Extent[];
+  /** Where its first entry goes. */
+  readonly targetAt: number;
 }
 
 /** Reads the stored part of the log, from memory where it can. */
@@ -41,59 +46,73 @@ export class LogReader {
     this.#tail = tail;
   }
 
-  /** Gives entries of one segment, which must be in log order. What comes from disk is verified. */
-  async entries(base: number, extents: readonly Extent[]): Promise<Buffer[]> {
+  /** Copies entries of one segment, which must be in log order, back to back. What comes from disk is verified. */
+  async copy(base: number, extents: readonly Extent[], target: Buffer, at: number): Promise<void> {
     const cachedFrom = this.#tail.start - base;
-    const cached: Buffer[] = [];
     const spans: Span[] = [];
     for (const extent of extents) {
-      if (extent.fileOffset >= cachedFrom) cached.push(this.#tail.view(base + extent.fileOffset, extent.sizeBytes));
-      else addToSpans(spans, extent);
+      if (extent.fileOffset >= cachedFrom) this.#tail.copy(base + extent.fileOffset, extent.sizeBytes, target, at);
+      else addToSpans(spans, extent, at);
+      at += extent.sizeBytes;
     }
-    if (spans.length === 0) return cached;
-    return (await Promise.all(spans.map((span) => this.#readSpan(base, span)))).flat().concat(cached);
-  }
+    if (spans.length === 0) return;
 
-  isInMemory(position: number): boolean {
-    return position >= this.#tail.start;
-  }
-
-  /** Unverified bytes from any place in a segment, never to be served. They may be fewer than asked for. */
-  async peek(base: number, position: number, length: number): Promise<Buffer> {
-    if (this.isInMemory(position)) return this.#tail.view(position, length);
-    return this.#files.read(this.#folder.segmentPath(base), position - base, length);
-  }
-
-  async #readSpan(base: number, { from, to, usefulBytes, extents }: Span): Promise<Buffer[]> {
     const path = this.#folder.segmentPath(base);
-    const sparse = usefulBytes * 2 < to - from;
-    const shared = sparse && to - from >= LEAST_SHARED_BYTES && !this.isInMemory(base + to + BLOCK_BYTES);
-    const view = await (shared ? this.#blocks.load(path, from, to) : this.#load(path, from, to));
-    return extents.map(({ fileOffset, sizeBytes }) => {
-      const entry = verifiedEntry(view(fileOffset, sizeBytes + ENTRY_CRC_BYTES), 0, this.#salt, base + fileOffset);
-      if (entry?.length !== sizeBytes) {
-        throw corrupt(path, fileOffset, "a message fails its checksum");
+    const isShared = ({ from, to }: Span) => to - from >= LEAST_SHARED_BYTES && to + BLOCK_BYTES < cachedFrom;
+    const copyFrom = (view: View, { extents, targetAt }: Span) => {
+      for (const { fileOffset, sizeBytes } of extents) {
+        const entry = verifiedEntry(view(fileOffset, sizeBytes + ENTRY_CRC_BYTES), 0, this.#salt, base + fileOffset);
+        if (entry?.length !== sizeBytes) throw corrupt(path, fileOffset, "a message fails its checksum");
+        target.set(entry, targetAt);
+        targetAt += sizeBytes;
       }
-      // A slice keeps its whole span alive for as long as a slow socket holds it.
-      return sparse ? Buffer.from(entry) : entry;
-    });
+    };
+    const readAlone = async (span: Span) => {
+      const bytes = await this.#files.read(path, span.from, span.to - span.from);
+      copyFrom((offset, length) => bytes.subarray(offset - span.from, offset - span.from + length), span);
+      freeBuffer(bytes);
+    };
+    await Promise.all(spans.filter((span) => !isShared(span)).map(readAlone));
+    // One at a time, which bounds the memory that a read holds.
+    for (const span of spans.filter(isShared)) {
+      await this.#blocks.lend(path, span.from, span.to, (view) => copyFrom(view, span));
+    }
   }
 
-  async #load(path: string, from: number, to: number): ReturnType<BlockCache["load"]> {
-    const bytes = await this.#files.read(path, from, to - from);
-    return (offset, length) => bytes.subarray(offset - from, offset - from + length);
+  async entry(base: number, extent: Extent): Promise<Buffer> {
+    const bytes = Buffer.allocUnsafe(extent.sizeBytes);
+    await this.copy(base, [extent], bytes, 0);
+    return bytes;
+  }
+
+  /**
+   * Lends `use` the bytes at any place in a segment, which may be fewer than asked for and are never to be served.
+   * Unless they come from memory, nothing has verified them.
+   */
+  async peek<T>(
+    base: number,
+    position: number,
+    length: number,
+    use: (bytes: Buffer, inMemory: boolean) => T,
+  ): Promise<T> {
+    if (position >= this.#tail.start) return use(this.#tail.view(position, length), true);
+    const bytes = await this.#files.read(this.#folder.segmentPath(base), position - base, length);
+    const result = use(bytes, false);
+    freeBuffer(bytes);
+    return result;
   }
 }
 
-function addToSpans(spans: Span[], extent: Extent): void {
+function addToSpans(spans: Span[], extent: Extent, targetAt: number): void {
   const { fileOffset: from, sizeBytes } = extent;
   const to = from + sizeBytes + ENTRY_CRC_BYTES;
   const last = spans.at(-1);
-  if (last && from - last.to <= MAX_GAP_BYTES && to - last.from <= MAX_SPAN_BYTES) {
+  const isNear = last && from - last.to <= Math.max(SMALL_GAP_BYTES, GAP_FACTOR * last.usefulBytes);
+  if (isNear && to - last.from <= MAX_SPAN_BYTES) {
     last.to = to;
     last.usefulBytes += sizeBytes;
     last.extents.push(extent);
   } else {
-    spans.push({ from, to, usefulBytes: sizeBytes, extents: [extent] });
+    spans.push({ from, to, usefulBytes: sizeBytes, extents: [extent], targetAt });
   }
 }

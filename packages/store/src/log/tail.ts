@@ -1,25 +1,29 @@
 const SLAB_BYTES = 1024 * 1024;
+const MAX_SPARE_SLABS = 8;
 
 /** An image of the log from `position`, filled up to `used`. */
 export interface Slab {
   readonly position: number;
   readonly bytes: Buffer;
+  /** That of `bytes`, whose getter is slow. */
+  readonly buffer: ArrayBufferLike;
   used: number;
 }
 
 /**
  * The newest part of the log, in memory. Entries are encoded into it, written to disk from it and served from it.
- * A slab is never reused, since a socket may still hold a slice of it.
+ * Slabs are reused, so a view of what is already in a file must not be held across an `await`.
  */
 export class LogTail {
   readonly #maxBytes: number;
   readonly #slabs: Slab[];
+  readonly #spares: Buffer[] = [];
   #last: Slab;
   #heldBytes = 0;
 
   constructor(position: number, maxBytes: number) {
     this.#maxBytes = maxBytes;
-    this.#last = { position, bytes: Buffer.alloc(0), used: 0 };
+    this.#last = slabOf(position, Buffer.alloc(0));
     this.#slabs = [this.#last];
   }
 
@@ -34,7 +38,8 @@ export class LogTail {
   /** Gives a slab with room for this many bytes at `used`. The caller fills them and then adds to `used`. */
   reserve(sizeBytes: number): Slab {
     if (this.#last.used + sizeBytes > this.#last.bytes.length) {
-      this.#last = { position: this.end, bytes: Buffer.allocUnsafeSlow(Math.max(sizeBytes, SLAB_BYTES)), used: 0 };
+      const spare = sizeBytes <= SLAB_BYTES ? this.#spares.pop() : undefined;
+      this.#last = slabOf(this.end, spare ?? Buffer.allocUnsafeSlow(Math.max(sizeBytes, SLAB_BYTES)));
       this.#slabs.push(this.#last);
       this.#heldBytes += this.#last.bytes.length;
     }
@@ -53,6 +58,12 @@ export class LogTail {
     return slab.bytes.subarray(at, Math.min(at + length, slab.used));
   }
 
+  /** Copies an entry that lies at or after `start`. */
+  copy(position: number, sizeBytes: number, target: Buffer, at: number): void {
+    const slab = this.#slabs[this.#slabAt(position)] ?? this.#last;
+    target.set(new Uint8Array(slab.buffer, position - slab.position, sizeBytes), at);
+  }
+
   /** Views of the log between two positions. `from` must be at or after `start`. */
   slice(from: number, to: number): Buffer[] {
     const views: Buffer[] = [];
@@ -66,7 +77,9 @@ export class LogTail {
   /** Drops the oldest slabs while over the limit, keeping all that is not yet in a file. */
   trim(writtenTo: number): void {
     while (this.#heldBytes > this.#maxBytes && (this.#slabs[1]?.position ?? Infinity) <= writtenTo) {
-      this.#heldBytes -= this.#slabs.shift()?.bytes.length ?? 0;
+      const { bytes } = this.#slabs.shift() as Slab;
+      this.#heldBytes -= bytes.length;
+      if (bytes.length === SLAB_BYTES && this.#spares.length < MAX_SPARE_SLABS) this.#spares.push(bytes);
     }
   }
 
@@ -81,3 +94,5 @@ export class LogTail {
     return low;
   }
 }
+
+const slabOf = (position: number, bytes: Buffer): Slab => ({ position, bytes, buffer: bytes.buffer, used: 0 });

@@ -125,11 +125,7 @@ export class LogWriter {
   }
 
   commit(slab: Slab, sizeBytes: number): void {
-    const crc = entryCrc(
-      new Uint8Array(slab.bytes.buffer, slab.used, sizeBytes),
-      this.#salt,
-      slab.position + slab.used,
-    );
+    const crc = entryCrc(new Uint8Array(slab.buffer, slab.used, sizeBytes), this.#salt, slab.position + slab.used);
     this.#digest = addToDigest(this.#digest, crc);
     slab.used = slab.bytes.writeUInt32BE(crc, slab.used + sizeBytes);
   }

@@ -2,12 +2,13 @@ import {
   patchRecordPhysicalOffset,
   patchRecordQueueOffset,
   patchRecordStoreTimestamp,
-  readRecordSize,
   recordSize,
+  RecordStencil,
   writeRecord,
+  type BatchEntry,
   type Clock,
 } from "@rocketmq-ts/common";
-import type { Appended, MessageInput } from "../api.ts";
+import type { Appended, AppendedBatch, BatchInput, MessageInput } from "../api.ts";
 import { ENTRY_CRC_BYTES } from "../log/format.ts";
 import type { Slab } from "../log/tail.ts";
 import type { LogWriter } from "../log/writer.ts";
@@ -38,20 +39,36 @@ export class QueueAppender {
   }
 
   append(message: MessageInput): Appended {
-    const slab = this.#writer.reserve(recordSize(message) + ENTRY_CRC_BYTES);
-    this.#encode(slab, slab.used, message);
-    return this.#place(slab, message, this.#now());
+    const sizeBytes = recordSize(message);
+    const slab = this.#writer.reserve(sizeBytes + ENTRY_CRC_BYTES);
+    const storeTimestamp = this.#now();
+    writeRecord(slab.bytes, slab.used, message);
+    patchRecordStoreTimestamp(slab.bytes, slab.used, storeTimestamp);
+    const queue = this.#grow(message);
+    const queueOffset = queue.nextOffset;
+    const physicalOffset = this.#place(slab, queue, sizeBytes);
+    return { queueOffset, physicalOffset, sizeBytes, storeTimestamp, stored: this.#writer.stored() };
   }
 
-  appendBatch(messages: readonly MessageInput[]): Appended[] {
-    if (messages.length === 0) return [];
-    const slab = this.#writer.reserve(
-      messages.reduce((sum, message) => sum + recordSize(message) + ENTRY_CRC_BYTES, 0),
-    );
-    let at = slab.used;
-    for (const message of messages) at = this.#encode(slab, at, message) + ENTRY_CRC_BYTES;
-    const now = this.#now();
-    return messages.map((message) => this.#place(slab, message, now));
+  appendBatch(shared: BatchInput, entries: readonly BatchEntry[]): AppendedBatch {
+    const [first] = entries;
+    if (!first) throw new RangeError("The batch is empty");
+    const storeTimestamp = this.#now();
+    const stencil = new RecordStencil(shared, storeTimestamp, first.bytes);
+    let sizeBytes = 0;
+    for (const entry of entries) sizeBytes += stencil.sizeOf(entry);
+    // A group that opens a segment must be open before the queue is looked at.
+    this.#writer.open();
+    const queue = this.#grow(shared);
+    const queueOffset = queue.nextOffset;
+    const physicalOffsets: number[] = [];
+    for (const entry of entries) {
+      const entryBytes = stencil.sizeOf(entry);
+      const slab = this.#writer.reserve(entryBytes + ENTRY_CRC_BYTES);
+      stencil.write(slab.bytes, slab.used, entry);
+      physicalOffsets.push(this.#place(slab, queue, entryBytes));
+    }
+    return { queueOffset, physicalOffsets, sizeBytes, storeTimestamp, stored: this.#writer.stored() };
   }
 
   /** Call it as a write group is sealed. */
@@ -65,33 +82,31 @@ export class QueueAppender {
     return Math.floor(this.#clock.now());
   }
 
-  #encode(slab: Slab, at: number, message: MessageInput): number {
-    if (!this.#queues.get(message.topic, message.queueId)) checkQueueName(message);
-    return writeRecord(slab.bytes, at, message);
+  /** Gives the queue that is about to get a message. Nothing can refuse the message after this. */
+  #grow({ topic, queueId }: BatchInput): Queue {
+    let queue = this.#queues.get(topic, queueId);
+    if (!queue) {
+      checkQueueName(topic, queueId);
+      queue = this.#queues.getOrCreate(topic, queueId, this.#index.newestSegment);
+    }
+    this.#grown.add(queue);
+    return queue;
   }
 
-  /** Makes the record at the start of the reserved room a part of the log and of its queue. */
-  #place(slab: Slab, { topic, queueId }: MessageInput, storeTimestamp: number): Appended {
+  /** Makes the record at the start of the reserved room a part of the log and of its queue. Gives its position. */
+  #place(slab: Slab, queue: Queue, sizeBytes: number): number {
     const { bytes, used: at } = slab;
-    patchRecordStoreTimestamp(bytes, at, storeTimestamp);
-    const writer = this.#writer;
-    const base = this.#index.newestSegment;
-    const queue = this.#queues.getOrCreate(topic, queueId, base);
-    const queueOffset = queue.nextOffset;
     const physicalOffset = slab.position + at;
-    const sizeBytes = readRecordSize(bytes, at);
-    patchRecordQueueOffset(bytes, at, queueOffset);
+    patchRecordQueueOffset(bytes, at, queue.nextOffset);
     patchRecordPhysicalOffset(bytes, at, physicalOffset);
-
-    writer.commit(slab, sizeBytes);
-    queue.push(physicalOffset - base, sizeBytes, tagCodeOf(bytes, at));
-    this.#grown.add(queue);
-    return { queueOffset, physicalOffset, sizeBytes, storeTimestamp, stored: writer.stored() };
+    this.#writer.commit(slab, sizeBytes);
+    queue.push(physicalOffset - this.#index.newestSegment, sizeBytes, tagCodeOf(bytes, at));
+    return physicalOffset;
   }
 }
 
 /** A replay reads the queue from the record, so the record must give back the same name. */
-function checkQueueName({ topic, queueId }: MessageInput): void {
+function checkQueueName(topic: string, queueId: number): void {
   if (!Number.isInteger(queueId) || queueId < 0) throw new RangeError(`The queue id ${queueId} is not 0 or more`);
   if (topic === "" || Buffer.from(topic).toString() !== topic) {
     throw new RangeError("The topic is empty or is not well-formed Unicode");

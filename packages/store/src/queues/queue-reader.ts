@@ -64,7 +64,8 @@ export class QueueReader {
     if (!queue) return noQueue(offset);
 
     const scanTo = offset < queue.minOffset ? offset : Math.min(queue.maxOffset, offset + maxScan);
-    let records: Buffer[] = [];
+    const parts: { base: number; extents: Extent[]; at: number }[] = [];
+    let count = 0;
     let sizeBytes = 0;
     let nextOffset = offset;
     let room = maxCount;
@@ -72,6 +73,7 @@ export class QueueReader {
       const wanted = Math.min(scanTo - nextOffset, tagCodes ? Math.max(room, SCAN_STEP) : room);
       const { base, entries } = await this.#index.locate(queue, nextOffset, wanted);
       const extents: Extent[] = [];
+      parts.push({ base, extents, at: sizeBytes });
       for (let i = 0; i < entries.count && room > 0; i++) {
         const extent = !tagCodes || tagCodes.has(entries.tagCode(i)) ? entries.extent(i) : undefined;
         if (extent?.sizeBytes) {
@@ -85,10 +87,12 @@ export class QueueReader {
         }
         nextOffset++;
       }
-      records = records.concat(await this.#log.entries(base, extents));
+      count += extents.length;
       if (queue.deleted) return noQueue(offset);
     }
-    return { records, sizeBytes, nextOffset, minOffset: queue.minOffset, maxOffset: queue.maxOffset };
+    const bytes = Buffer.allocUnsafe(sizeBytes);
+    for (const { base, extents, at } of parts) await this.#log.copy(base, extents, bytes, at);
+    return queue.deleted ? noQueue(offset) : new Records(bytes, count, nextOffset, queue);
   }
 
   async #readAt(position: number, storedTo: number): Promise<Buffer | undefined> {
@@ -99,7 +103,7 @@ export class QueueReader {
     if (!queue || claim.queueOffset < queue.minOffset || claim.queueOffset >= queue.maxOffset) return undefined;
     const { base, entries } = await this.#index.locate(queue, claim.queueOffset, 1);
     const extent = entries.extent(0);
-    return base + extent.fileOffset === position ? (await this.#log.entries(base, [extent]))[0] : undefined;
+    return base + extent.fileOffset === position ? this.#log.entry(base, extent) : undefined;
   }
 
   async #offsetAtTime(topic: string, queueId: number, timestamp: number): Promise<number> {
@@ -121,17 +125,18 @@ export class QueueReader {
   async #recordOf(queue: Queue, offset: number): Promise<Buffer | undefined> {
     const { base, entries } = await this.#index.locate(queue, offset, 1);
     const extent = entries.extent(0);
-    return extent.sizeBytes === 0 ? undefined : (await this.#log.entries(base, [extent]))[0];
+    return extent.sizeBytes === 0 ? undefined : this.#log.entry(base, extent);
   }
 
   async #peekRecord(base: number, position: number, maxBytes: number): Promise<MessageRecord | undefined> {
     if (maxBytes < MIN_RECORD_BYTES) return undefined;
-    const head = await this.#log.peek(base, position, MIN_RECORD_BYTES);
+    const copyOf = (length: number) => this.#log.peek(base, position, length, (bytes) => Buffer.from(bytes));
+    const head = await copyOf(MIN_RECORD_BYTES);
     if (head.length < MIN_RECORD_BYTES || entryKind(head, 0) !== "message") return undefined;
     const sizeBytes = readRecordSize(head, 0);
     if (sizeBytes < MIN_RECORD_BYTES || sizeBytes > maxBytes) return undefined;
     try {
-      return decodeRecord(await this.#log.peek(base, position, sizeBytes));
+      return decodeRecord(await copyOf(sizeBytes));
     } catch (error) {
       if (error instanceof MessageError) return undefined;
       throw error;
@@ -139,8 +144,29 @@ export class QueueReader {
   }
 }
 
+class Records implements ReadResult {
+  readonly bytes: Buffer;
+  readonly count: number;
+  readonly nextOffset: number;
+  readonly minOffset: number;
+  readonly maxOffset: number;
+
+  constructor(bytes: Buffer, count: number, nextOffset: number, bounds: Pick<Queue, "minOffset" | "maxOffset">) {
+    this.bytes = bytes;
+    this.count = count;
+    this.nextOffset = nextOffset;
+    this.minOffset = bounds.minOffset;
+    this.maxOffset = bounds.maxOffset;
+  }
+
+  get records(): Buffer[] {
+    let at = 0;
+    return Array.from({ length: this.count }, () => this.bytes.subarray(at, (at += readRecordSize(this.bytes, at))));
+  }
+}
+
 function noQueue(offset: number): ReadResult {
-  return { records: [], sizeBytes: 0, nextOffset: offset, minOffset: 0, maxOffset: 0 };
+  return new Records(Buffer.alloc(0), 0, offset, { minOffset: 0, maxOffset: 0 });
 }
 
 function isCount(value: number): boolean {
