@@ -27,6 +27,7 @@ export { FrameDecoder, type FrameDecoderOptions } from "./wire/decoder.ts";
 export type { ExtFields } from "./wire/header.ts";
 export { freeBuffer } from "./memory.ts";
 export { onAbort } from "./abort.ts";
+export { List } from "./list.ts";
 export { Queue } from "./queue.ts";
 export { RemotingClient, type ClientTlsOptions, type RemotingClientOptions } from "./client.ts";
 export { RemotingServer, type Listening, type ListenOptions, type RemotingServerOptions } from "./server.ts";

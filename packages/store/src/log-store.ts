@@ -297,6 +297,7 @@ export class LogStore implements Store {
       for (const [queue, maxOffset] of growth) queue.maxOffset = maxOffset;
       for (const [queue] of growth) if (!queue.deleted) this.#emit("growth", queue);
       this.#updatePressure();
+      if (growth.length > 0) this.#keys.follow(this.#writer.fileBase, this.#writer.storedTo);
     };
   }
 

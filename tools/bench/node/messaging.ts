@@ -63,14 +63,15 @@ export async function serve(
     for (let probe = 0; probe < queues; probe++) await client.send(topic, bodies.make(count + probe));
     while (probesMissing > 0) await sleep(10);
 
-    const sends = [];
+    let failure: unknown;
+    const fail = (error: unknown) => (failure ??= error);
     startMs = performance.now();
     for (let index = 0; index < count; index++) {
       while (performance.now() < dueMs(index)) await sleep(1);
-      sends.push(client.send(topic, bodies.make(index)));
+      client.send(topic, bodies.make(index)).catch(fail);
+      if (failure) throw failure;
     }
-    const [endMs] = await Promise.all([done, Promise.all(sends)]);
-    return timingOf((endMs - startMs) / 1000, latenciesMs);
+    return timingOf(((await done) - startMs) / 1000, latenciesMs);
   }
 
   channel.on("send", (work: Load & Work) => runWindow(work, (index) => client.send(work.topic, bodies.make(index))));

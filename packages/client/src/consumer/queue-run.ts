@@ -1,4 +1,5 @@
 import { Property, requests, type MessageQueue, type MessageRecord } from "@rocketmq-ts/common";
+import { List } from "@rocketmq-ts/remoting";
 import { RocketMQError } from "../errors.ts";
 import { describeMessage, type ReceivedMessage } from "../message/message.ts";
 import { Feed, prefetchBytesFor, type Sink } from "../pull/feed.ts";
@@ -35,8 +36,8 @@ export class QueueRun implements Sink, Source {
   readonly #userQueue: MessageQueue;
   readonly #lease: Lease | undefined;
   readonly #tally: Tally;
-  /** Handlers that are running, and what cancels their timeout. */
-  readonly #deliveries = new Map<Delivery, () => void>();
+  /** Handlers that are running, and their timeouts. */
+  readonly #deliveries = new List<{ delivery: Delivery; timer: NodeJS.Timeout }>();
   /** What cancels each wait for a retry in place. */
   readonly #retries = new Set<() => void>();
   #handBacks = 0;
@@ -87,8 +88,8 @@ export class QueueRun implements Sink, Source {
   abandon(reason: RocketMQError): void {
     this.stop();
     this.#abandoned.abort();
-    for (const [delivery, cancelTimeout] of this.#deliveries) {
-      cancelTimeout();
+    for (const { delivery, timer } of this.#deliveries) {
+      clearTimeout(timer);
       delivery.abort(reason);
     }
   }
@@ -132,7 +133,7 @@ export class QueueRun implements Sink, Source {
     const { cluster, settings, dispatcher } = this.#member;
     const startMs = performance.now();
     const end = (outcome: Outcome) => {
-      if (!this.#deliveries.delete(delivery)) return;
+      if (!leave()) return;
       clearTimeout(timer);
       this.#tally.handlerMs += performance.now() - startMs;
       this.#conclude(delivery, items, outcome);
@@ -149,7 +150,7 @@ export class QueueRun implements Sink, Source {
       if (settings.ordered) cluster.reporter.report(error);
       else end(error);
     }, settings.handlerTimeoutMs);
-    this.#deliveries.set(delivery, () => clearTimeout(timer));
+    const leave = this.#deliveries.add({ delivery, timer });
     void running.then(end);
   }
 

@@ -5,6 +5,9 @@ import type { BrokerHealth } from "./broker-health.ts";
 import type { Courier } from "./courier.ts";
 import type { Send } from "./send.ts";
 
+/** This many sends leave without waiting for the rest of their burst, so that the broker works while we do. */
+const EARLY_BATCH = 64;
+
 export interface LaneHost {
   readonly courier: Courier;
   healthOf(brokerName: string): BrokerHealth;
@@ -101,6 +104,7 @@ export class SpreadLane extends Lane {
   readonly #window: number;
   readonly #destinations = new Map<string, Destination>();
   #queues: readonly MessageQueue[] = [];
+  #pushedSincePump = 0;
   #turn = Math.floor(Math.random() * 2 ** 16);
 
   constructor(host: LaneHost, window: number) {
@@ -120,14 +124,21 @@ export class SpreadLane extends Lane {
     return this;
   }
 
-  protected override pump(nowMs: number): void {
+  override push(send: Send): void {
+    super.push(send);
+    if (++this.#pushedSincePump >= EARLY_BATCH) this.pump(performance.now(), 1);
+  }
+
+  protected override pump(nowMs: number, maxRequests = Infinity): void {
+    this.#pushedSincePump = 0;
     const all = [...this.#destinations.values()];
     const favoured = all.filter(({ health }) => nowMs >= health.avoidUntilMs);
     const open = (favoured.length > 0 ? favoured : all).filter(({ health }) => nowMs >= health.restUntilMs);
     if (open.length === 0 && all.length > 0) {
       return this.wakeAt(Math.min(...all.map(({ health }) => health.restUntilMs)), nowMs);
     }
-    let room = open.reduce((sum, destination) => sum + this.#roomAt(destination), 0);
+    const allRoom = open.reduce((sum, destination) => sum + this.#roomAt(destination), 0);
+    let room = Math.min(allRoom, maxRequests);
     while (room > 0 && this.backlog.head) {
       const queue = this.#queues[this.#turn++ % this.#queues.length] as MessageQueue;
       const destination = this.#destinations.get(queue.brokerName) as Destination;

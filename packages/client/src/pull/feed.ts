@@ -128,17 +128,25 @@ export class Feed {
   #plan(address: string): Pull[] {
     const { queue, filter, sink } = this.#options;
     const maxBytes = sink.roomBytes();
-    const base = { queue, filter, address, maxBytes, signal: this.#stop.signal };
+    const { signal } = this.#stop;
+    const pull = (offset: number, maxCount: number, holdMs = 0): Pull => ({
+      queue,
+      filter,
+      address,
+      maxBytes,
+      signal,
+      offset,
+      maxCount,
+      holdMs,
+    });
     const run = this.#run;
     const behind = run ? Math.ceil((run.maxOffset - this.#offset) / run.count) : 0;
     const count = run ? Math.min(behind, Math.floor(maxBytes / run.sizeBytes), MAX_PARALLEL_PULLS) : 0;
-    if (!run || count < 2) return [{ ...base, offset: this.#offset, maxCount: MAX_COUNT, holdMs: HOLD_MS }];
-    return Array.from({ length: count }, (_, index) => ({
-      ...base,
-      offset: this.#offset + index * run.count,
-      // The last may bring more, which shows when the broker's cap has grown.
-      maxCount: index === count - 1 ? MAX_COUNT : run.count,
-    }));
+    if (!run || count < 2) return [pull(this.#offset, MAX_COUNT, HOLD_MS)];
+    // The last may bring more, which shows when the broker's cap has grown.
+    return Array.from({ length: count }, (_, index) =>
+      pull(this.#offset + index * run.count, index === count - 1 ? MAX_COUNT : run.count),
+    );
   }
 
   async #follow({ nextOffset, maxOffset }: Pulled, brokerId: number): Promise<void> {

@@ -70,11 +70,13 @@ export class GroupQueues {
     filter = EVERYTHING,
     holdMs = 0,
     signal,
-    ...rest
+    address = this.#addressOf(queue),
   }: Pull): Promise<Pulled> {
-    const { address = this.#addressOf(queue) } = rest;
+    // Spread out by name: V8 takes microseconds to add fields to a copy.
     const header = {
-      ...queue,
+      topic: queue.topic,
+      brokerName: queue.brokerName,
+      queueId: queue.queueId,
       consumerGroup: this.group,
       queueOffset: offset,
       maxMsgNums: maxCount,

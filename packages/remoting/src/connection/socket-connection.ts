@@ -2,6 +2,7 @@ import type { Socket } from "node:net";
 import { TLSSocket } from "node:tls";
 import { formatAddress, normalizeHost } from "../address.ts";
 import { RemotingError, toError, type RemotingErrorCode } from "../errors.ts";
+import { List } from "../list.ts";
 import { freeBuffer } from "../memory.ts";
 import type { RemotingCommand } from "../wire/command.ts";
 import { FrameDecoder } from "../wire/decoder.ts";
@@ -45,7 +46,7 @@ export class SocketConnection implements Connection {
   readonly #decoder: FrameDecoder;
   readonly #outbox: Outbox;
   readonly #calls = new CallTable((calls) => this.#expire(calls));
-  readonly #closeListeners = new Set<() => void>();
+  readonly #closeListeners = new List<() => void>();
   #holds = 0;
   #paused = false;
   #dispatching = false;
@@ -112,10 +113,12 @@ export class SocketConnection implements Connection {
   }
 
   onClose(listener: () => void): () => void {
-    const once = () => listener();
-    this.#closeListeners.add(once);
+    const remove = this.#closeListeners.add(() => {
+      remove();
+      listener();
+    });
     if (this.closed) queueMicrotask(() => this.#notifyClosed());
-    return () => this.#closeListeners.delete(once);
+    return remove;
   }
 
   holdReading(): () => void {
@@ -200,10 +203,7 @@ export class SocketConnection implements Connection {
   }
 
   #notifyClosed(): void {
-    for (const listener of this.#closeListeners) {
-      this.#closeListeners.delete(listener);
-      this.#host.guard(listener);
-    }
+    for (const listener of this.#closeListeners) this.#host.guard(listener);
   }
 
   #read(chunk: Buffer): void {

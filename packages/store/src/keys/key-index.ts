@@ -17,6 +17,8 @@ import { entryKind } from "../state/entries.ts";
 import { BUCKETS, KEY_ENTRY_BYTES, KEY_HEADER_BYTES, KeyTable } from "./key-table.ts";
 
 const CHUNK_BYTES = 1024 * 1024;
+/** Read in steps this small, the log is still in the processor's cache, and sealing a segment holds nobody up. */
+const FOLLOW_BYTES = 256 * 1024;
 const GROUP_MARK = GROUP_MAGIC.readUInt32BE();
 
 export interface KeyIndexOptions {
@@ -35,18 +37,28 @@ export interface Stretch {
 }
 
 /**
- * Finds the places where a key may be. It costs an append nothing: a segment gets its file once it is sealed, and the
- * newest is read when someone asks. What it gives is only a hint, so the caller reads and checks each message.
+ * Finds the places where a key may be. No append waits for it: the newest segment is read after it is stored, and gets
+ * its file once it is sealed. What it gives is only a hint, so the caller reads and checks each message.
  */
 export class KeyIndex {
   readonly #options: KeyIndexOptions;
   #newest: { base: number; scannedTo: number; table: KeyTable } | undefined;
   /** Scans run one at a time. */
   #work: Promise<unknown> = Promise.resolve();
+  #followedTo = 0;
   #closed = false;
 
   constructor(options: KeyIndexOptions) {
     this.#options = options;
+  }
+
+  /** Call it as the newest segment grows. Trouble is left for a lookup, or for `prepare`, to meet. */
+  follow(base: number, end: number): void {
+    if (end - Math.max(this.#followedTo, base) < FOLLOW_BYTES) return;
+    this.#followedTo = Infinity;
+    void this.#inTurn(() => this.#scan({ base, end, sealed: false }))
+      .catch(() => undefined)
+      .then(() => (this.#followedTo = end));
   }
 
   /** Writes a sealed segment's index in the background. */

@@ -29,7 +29,7 @@ export class QueueAppender {
   readonly #writer: LogWriter;
   readonly #clock: Pick<Clock, "now">;
   /** The queues with a message in the open write group. */
-  readonly #grown = new Set<Queue>();
+  #grown = new Set<Queue>();
 
   constructor(queues: QueueTable, index: QueueIndex, writer: LogWriter, clock: Pick<Clock, "now">) {
     this.#queues = queues;
@@ -74,7 +74,7 @@ export class QueueAppender {
   /** Call it as a write group is sealed. */
   takeGrowth(): Growth[] {
     const growth = Array.from(this.#grown, (queue): Growth => [queue, queue.nextOffset]);
-    this.#grown.clear();
+    this.#grown = new Set();
     return growth;
   }
 
