@@ -4,6 +4,7 @@ import type { Cluster } from "../cluster/cluster.ts";
 import { RocketMQError } from "../errors.ts";
 import { describeMessage, ReceivedMessage, type Message } from "../message/message.ts";
 import { isThenable } from "../support/waiting.ts";
+import type { Item } from "./progress.ts";
 import type { Settings, Subscription } from "./settings.ts";
 import type { HandlerContext } from "./types.ts";
 import { Verdict } from "./verdicts.ts";
@@ -13,12 +14,39 @@ export type Invoke = (messages: Message<unknown>[], context: HandlerContext) => 
 /** How a delivery ended. Undefined is success. */
 export type Outcome = Verdict | RocketMQError | undefined;
 
+/** Where records were pulled from. */
+export interface Origin {
+  readonly cluster: Cluster;
+  readonly settings: Settings;
+  /** The subscription that they were pulled for. */
+  readonly via: Subscription;
+  /** As the user names it. */
+  readonly queue: MessageQueue;
+}
+
+/** A retry belongs to the topic that it first came from. */
+function topicOf({ record }: Item, via: Subscription): string {
+  return via.codec ? via.topic : (record?.property(Property.RETRY_TOPIC) ?? via.topic);
+}
+
 /** One call of a handler, from decoding its messages to its result. */
 export class Delivery implements HandlerContext {
   /** After decoding, only those that this delivery decides. */
-  messages: ReceivedMessage[] = [];
-  readonly #subscriptions: (Subscription | undefined)[] = [];
+  messages: ReceivedMessage[];
+  readonly #origin: Origin;
+  readonly #items: readonly Item[];
   #controller: AbortController | undefined;
+
+  constructor(origin: Origin, items: readonly Item[]) {
+    const { cluster, settings, via, queue } = origin;
+    this.#origin = origin;
+    this.#items = items;
+    this.messages = items.map((item) => {
+      const topic = topicOf(item, via);
+      const userTopic = (via.codec ? via : settings.subscriptions.get(topic))?.userTopic ?? cluster.userName(topic);
+      return new ReceivedMessage(item.record as MessageRecord, userTopic, queue, item.failures);
+    });
+  }
 
   /** Most handlers never look at it, and it costs more to make than all the rest of a delivery. */
   get signal(): AbortSignal {
@@ -27,23 +55,6 @@ export class Delivery implements HandlerContext {
 
   abort(reason: RocketMQError): void {
     (this.#controller ??= new AbortController()).abort(reason);
-  }
-
-  /** `via` is the subscription that the record was pulled for. A retry belongs to the topic that it first came from. */
-  add(
-    cluster: Cluster,
-    settings: Settings,
-    via: Subscription,
-    queue: MessageQueue,
-    record: MessageRecord,
-    failures = 0,
-  ) {
-    const topic = via.codec ? via.topic : (record.property(Property.RETRY_TOPIC) ?? via.topic);
-    const subscription = via.codec ? via : settings.subscriptions.get(topic);
-    this.#subscriptions.push(subscription);
-    this.messages.push(
-      new ReceivedMessage(record, subscription?.userTopic ?? cluster.userName(topic), queue, failures),
-    );
   }
 
   /** Never throws or rejects, and gives a promise only if it has to wait. */
@@ -69,7 +80,8 @@ export class Delivery implements HandlerContext {
 
   #decode(index: number): Promise<void> | undefined {
     const message = this.messages[index] as ReceivedMessage;
-    const codec = this.#subscriptions[index]?.codec;
+    const { settings, via } = this.#origin;
+    const codec = via.codec ?? settings.subscriptions.get(topicOf(this.#items[index] as Item, via))?.codec;
     if (codec) return message.decode(codec);
     const text = `${describeMessage(message)} is a retry from ${quote(message.topic)}, which this consumer does not take`;
     throw new RocketMQError("DECODE_FAILED", text, { messages: [message] });

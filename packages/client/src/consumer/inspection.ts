@@ -73,8 +73,8 @@ export async function consumeDirectly(
   const via = settings.subscriptions.get(topic) ?? [...settings.subscriptions.values()].find(({ codec }) => !codec);
   if (!via) return { ...result, consumeResult: "CR_THROW_EXCEPTION", remark: "This consumer does not take the topic" };
 
-  const delivery = new Delivery();
-  delivery.add(cluster, settings, via, cluster.userQueue({ topic, brokerName, queueId }), record);
+  const origin = { cluster, settings, via, queue: cluster.userQueue({ topic, brokerName, queueId }) };
+  const delivery = new Delivery(origin, [{ offset: record.queueOffset, record, failures: 0 }]);
   const startMs = performance.now();
   const running = Promise.resolve(delivery.run(invoke));
   const late = new RocketMQError("HANDLER_TIMEOUT", `The message was not handled in ${DIRECT_TIMEOUT_MS} ms`);

@@ -56,8 +56,8 @@ export class Progress {
   }
 
   take(maxCount: number): Item[] {
-    const items: Item[] = [];
-    for (let item; items.length < maxCount && (item = this.#returned.pop() ?? this.#waiting.shift());) items.push(item);
+    const items = new Array<Item>(Math.min(maxCount, this.#waiting.length + this.#returned.length));
+    for (let i = 0; i < items.length; i++) items[i] = (this.#returned.pop() ?? this.#waiting.shift()) as Item;
     return items;
   }
 

@@ -4,7 +4,7 @@ import { RocketMQError } from "../errors.ts";
 import { describeMessage, type ReceivedMessage } from "../message/message.ts";
 import { Feed, prefetchBytesFor, type Sink } from "../pull/feed.ts";
 import { backoffMs, pause, Wakeup } from "../support/waiting.ts";
-import { Delivery, type Outcome } from "./delivery.ts";
+import { Delivery, type Origin, type Outcome } from "./delivery.ts";
 import type { Source } from "./dispatcher.ts";
 import type { Lease } from "./locks.ts";
 import type { Member } from "./member.ts";
@@ -33,7 +33,7 @@ export class QueueRun implements Sink, Source {
   readonly feed: Feed;
   readonly #owner: RunOwner;
   readonly #member: Member;
-  readonly #userQueue: MessageQueue;
+  readonly #origin: Origin;
   readonly #lease: Lease | undefined;
   readonly #tally: Tally;
   /** Handlers that are running, and their timeouts. */
@@ -51,12 +51,13 @@ export class QueueRun implements Sink, Source {
     const { member, subscription, queue } = owner;
     this.#owner = owner;
     this.#member = member;
-    this.#userQueue = member.cluster.userQueue(queue);
+    const { cluster, settings } = member;
+    this.#origin = { cluster, settings, via: subscription, queue: cluster.userQueue(queue) };
     this.#lease = lease;
     this.#tally = member.tallies.of(subscription.topic);
-    this.#waitsForEarlier = member.settings.ordered;
+    this.#waitsForEarlier = settings.ordered;
     this.progress = new Progress(offset);
-    const { routes } = member.cluster;
+    const { routes } = cluster;
     this.feed = new Feed({ routes, queues: member.queues, queue, filter: subscription.filter, sink: this }, offset);
     void earlier.then(() => {
       this.#waitsForEarlier = false;
@@ -117,12 +118,9 @@ export class QueueRun implements Sink, Source {
   }
 
   startNext(): boolean {
-    const { cluster, settings, invoke } = this.#member;
+    const { settings, invoke } = this.#member;
     const items = this.progress.take(settings.batchSize);
-    const delivery = new Delivery();
-    for (const { record, failures } of items) {
-      delivery.add(cluster, settings, this.#owner.subscription, this.#userQueue, record as MessageRecord, failures);
-    }
+    const delivery = new Delivery(this.#origin, items);
     const outcome = delivery.run(invoke);
     if (outcome instanceof Promise) this.#await(delivery, items, outcome);
     else this.#conclude(delivery, items, outcome);
@@ -155,7 +153,7 @@ export class QueueRun implements Sink, Source {
   }
 
   #conclude({ messages }: Delivery, items: Item[], outcome: Outcome): void {
-    if (this.#abandoned.signal.aborted) return;
+    if (this.#stopped && this.#abandoned.signal.aborted) return;
     if (messages.length < items.length) this.progress.putBack(items.splice(messages.length));
     if (outcome) return this.#fail(messages, items, outcome);
     this.#tally.succeeded += items.length;

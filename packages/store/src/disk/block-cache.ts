@@ -3,9 +3,6 @@ import type { FileReader } from "./file-reader.ts";
 export const BLOCK_BYTES = 512 * 1024;
 const KEPT_BLOCKS = 48;
 
-/** Gives a part of a file, or less where the file ends. */
-export type View = (offset: number, length: number) => Buffer;
-
 interface Block {
   readonly path: string;
   readonly index: number;
@@ -24,20 +21,15 @@ export class BlockCache {
     this.#files = files;
   }
 
-  /** Loads a range and lends it to `use`. A block's memory is reused, so no view may outlive that call. */
-  async lend(path: string, from: number, to: number, use: (view: View) => void): Promise<void> {
+  /** Lends `use` the blocks that hold a range, and the first one's offset. They are reused, so no view may outlive that call. */
+  async lend(path: string, from: number, to: number, use: (blocks: Buffer[], offset: number) => void): Promise<void> {
     const first = Math.floor(from / BLOCK_BYTES);
     const blocks: Block[] = [];
     for (let index = first; index * BLOCK_BYTES < to; index++) blocks.push(this.#take(path, index));
     try {
       const loaded: Buffer[] = [];
       for (const { bytes, loading } of blocks) loaded.push(bytes ?? (await loading));
-      use((offset, length) => {
-        const i = Math.floor(offset / BLOCK_BYTES) - first;
-        const at = offset % BLOCK_BYTES;
-        const start = loaded[i]?.subarray(at, at + length) ?? Buffer.alloc(0);
-        return start.length === length ? start : Buffer.concat([start, ...loaded.slice(i + 1)], length);
-      });
+      use(loaded, first * BLOCK_BYTES);
     } finally {
       for (const block of blocks) block.users--;
     }

@@ -1,5 +1,5 @@
 import { freeBuffer } from "@rocketmq-ts/remoting";
-import { BLOCK_BYTES, BlockCache, type View } from "../disk/block-cache.ts";
+import { BLOCK_BYTES, BlockCache } from "../disk/block-cache.ts";
 import type { FileReader } from "../disk/file-reader.ts";
 import { corrupt } from "../errors.ts";
 import type { StoreFolder } from "../folder.ts";
@@ -59,23 +59,17 @@ export class LogReader {
 
     const path = this.#folder.segmentPath(base);
     const isShared = ({ from, to }: Span) => to - from >= LEAST_SHARED_BYTES && to + BLOCK_BYTES < cachedFrom;
-    const copyFrom = (view: View, { extents, targetAt }: Span) => {
-      for (const { fileOffset, sizeBytes } of extents) {
-        const entry = verifiedEntry(view(fileOffset, sizeBytes + ENTRY_CRC_BYTES), 0, this.#salt, base + fileOffset);
-        if (entry?.length !== sizeBytes) throw corrupt(path, fileOffset, "a message fails its checksum");
-        target.set(entry, targetAt);
-        targetAt += sizeBytes;
-      }
-    };
     const readAlone = async (span: Span) => {
       const bytes = await this.#files.read(path, span.from, span.to - span.from);
-      copyFrom((offset, length) => bytes.subarray(offset - span.from, offset - span.from + length), span);
+      this.#copySpan(base, span, [bytes], span.from, target);
       freeBuffer(bytes);
     };
     await Promise.all(spans.filter((span) => !isShared(span)).map(readAlone));
     // One at a time, which bounds the memory that a read holds.
     for (const span of spans.filter(isShared)) {
-      await this.#blocks.lend(path, span.from, span.to, (view) => copyFrom(view, span));
+      await this.#blocks.lend(path, span.from, span.to, (blocks, offset) =>
+        this.#copySpan(base, span, blocks, offset, target),
+      );
     }
   }
 
@@ -100,6 +94,34 @@ export class LogReader {
     const result = use(bytes, false);
     freeBuffer(bytes);
     return result;
+  }
+
+  /** `pieces` are the file's bytes from `offset` on. */
+  #copySpan(base: number, { extents, targetAt }: Span, pieces: Buffer[], offset: number, target: Buffer): void {
+    let index = 0;
+    let piece = pieces[0] as Buffer;
+    for (const { fileOffset, sizeBytes } of extents) {
+      while (fileOffset >= offset + piece.length && index + 1 < pieces.length) {
+        offset += piece.length;
+        piece = pieces[++index] as Buffer;
+      }
+      const at = fileOffset - offset;
+      const storedBytes = sizeBytes + ENTRY_CRC_BYTES;
+      const entry =
+        at + storedBytes <= piece.length
+          ? verifiedEntry(piece, at, this.#salt, base + fileOffset)
+          : verifiedEntry(
+              Buffer.concat([piece.subarray(at), ...pieces.slice(index + 1)], storedBytes),
+              0,
+              this.#salt,
+              base + fileOffset,
+            );
+      if (entry?.length !== sizeBytes) {
+        throw corrupt(this.#folder.segmentPath(base), fileOffset, "a message fails its checksum");
+      }
+      target.set(entry, targetAt);
+      targetAt += sizeBytes;
+    }
   }
 }
 
