@@ -1,11 +1,12 @@
 import { startApacheNameServer } from "../interop/support/apache.ts";
 import type { Round, Row } from "./row.ts";
 import { bareDisk, importing, starting } from "./sides/machine.ts";
-import { apacheServers, messaging, ourServers, shared, type Steps } from "./sides/messaging.ts";
+import { apacheServers, bareLog, messaging, ourServers, shared, type Steps } from "./sides/messaging.ts";
 import { echoing, lookingUp } from "./sides/remoting.ts";
 import { APACHE_VERSION, javaWorker, nodeWorker } from "./sides/workers.ts";
 
 const OURS = "rocketmq-ts";
+const BARE = "A bare Node loop";
 const syncingApache = () => apacheServers({ flushDiskType: "SYNC_FLUSH" });
 
 const sending =
@@ -32,7 +33,7 @@ export const ROWS: readonly Row[] = [
     sides: [
       echoing(OURS, nodeWorker, echo(256)),
       echoing("Apache's remoting", javaWorker, echo(256)),
-      echoing("A bare Node loop", nodeWorker, { ...echo(256), bare: true }),
+      echoing(BARE, nodeWorker, { ...echo(256), bare: true }),
     ],
   },
   {
@@ -65,7 +66,8 @@ export const ROWS: readonly Row[] = [
       messaging("Java on Apache", javaWorker, apache, sendingAndDraining),
       messaging("Our client on Apache", nodeWorker, apache, sendingAndDraining),
       messaging("Java on our broker", javaWorker, ours, sendingAndDraining),
-      { ...messaging("ali-ons on Apache", nodeWorker, apache, sendingAndDraining, { aliOns: true }), share: 0.1 },
+      { ...messaging("ali-ons on Apache", nodeWorker, apache, sendingAndDraining, { client: "aliOns" }), share: 0.1 },
+      messaging(BARE, nodeWorker, bareLog, sendingAndDraining, { client: "bare" }),
     ],
   },
   {
@@ -75,6 +77,7 @@ export const ROWS: readonly Row[] = [
     sides: [
       messaging(OURS, nodeWorker, ourServers, sending(4096)),
       messaging("Java with autoBatch on Apache", javaWorker, apacheServers(), sending(4096), { autoBatch: true }),
+      messaging(BARE, nodeWorker, bareLog, sending(4096), { client: "bare" }),
     ],
   },
   {

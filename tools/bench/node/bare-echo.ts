@@ -4,10 +4,14 @@ import { connect, createServer, type Socket } from "node:net";
 import type { Timing } from "../row.ts";
 import { runWindow, type Load } from "./window.ts";
 
-/** Gives the function that sends a frame. Frames sent in one turn go in one write. */
+/** Leaving in parts of this size lets both ends work at once. */
+const FLUSH_BYTES = 16 * 1024;
+
+/** Gives the function that sends a frame. Frames gather until `FLUSH_BYTES`, or the end of the tick. */
 function frames(socket: Socket, onFrame: (opaque: number, body: Buffer) => void) {
   let rest: Buffer = Buffer.alloc(0);
-  let out: Buffer[] = [];
+  let out = Buffer.allocUnsafe(2 * FLUSH_BYTES);
+  let filled = 0;
   socket
     .setNoDelay()
     .on("error", () => undefined)
@@ -21,22 +25,18 @@ function frames(socket: Socket, onFrame: (opaque: number, body: Buffer) => void)
       rest = bytes.subarray(at);
     });
   const flush = () => {
-    socket.write(Buffer.concat(out));
-    out = [];
+    if (filled === 0) return;
+    socket.write(out.subarray(0, filled));
+    out = Buffer.allocUnsafe(2 * FLUSH_BYTES);
+    filled = 0;
   };
   return (code: number, flag: number, opaque: number, body: Buffer) => {
-    const header = JSON.stringify({
-      code,
-      flag,
-      language: "OTHER",
-      opaque,
-      serializeTypeCurrentRPC: "JSON",
-      version: 0,
-    });
-    const head = Buffer.allocUnsafe(8 + header.length);
-    head.writeInt32BE(4 + header.length + body.length);
-    head.writeInt32BE(head.write(header, 8), 4);
-    if (out.push(head, body) === 2) process.nextTick(flush);
+    const header = `{"code":${code},"flag":${flag},"language":"OTHER","opaque":${opaque},"version":0}`;
+    if (filled === 0) process.nextTick(flush);
+    out.writeInt32BE(4 + header.length + body.length, filled);
+    out.writeInt32BE(out.write(header, filled + 8, "latin1"), filled + 4);
+    filled += 8 + header.length + body.copy(out, filled + 8 + header.length);
+    if (filled >= FLUSH_BYTES) flush();
   };
 }
 
@@ -49,16 +49,14 @@ export async function serve({ port }: { port: number }): Promise<void> {
 
 export function call({ address, bodyBytes, ...load }: Load & { address: string; bodyBytes: number }): Promise<Timing> {
   const socket = connect(Number(address.split(":")[1]), "127.0.0.1");
-  const waiting = new Map<number, (body: Buffer) => void>();
-  const send = frames(socket, (opaque, body) => {
-    waiting.get(opaque)?.(body);
-    waiting.delete(opaque);
-  });
+  // Replies come in order, so the calls in flight are consecutive.
+  const waiting = new Array<(body: Buffer) => void>(load.inFlight);
+  const send = frames(socket, (opaque, body) => waiting[opaque % waiting.length]?.(body));
   return runWindow(load, async (index) => {
     const body = Buffer.allocUnsafe(bodyBytes).fill(0);
     body.writeInt32BE(index);
     send(10086, 0, index, body);
-    if (!body.equals(await new Promise<Buffer>((resolve) => waiting.set(index, resolve))))
+    if (!body.equals(await new Promise<Buffer>((resolve) => (waiting[index % waiting.length] = resolve))))
       throw new Error(`Call ${index} was not echoed`);
   }).finally(() => socket.destroy());
 }

@@ -2,10 +2,12 @@ import { readFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Channel } from "../../interop/support/channel.ts";
 import type { Timing } from "../row.ts";
+import { bareClient } from "./bare-log.ts";
 import { Bodies } from "./bodies.ts";
 import { aliOnsClient, ourClient } from "./clients.ts";
 import { runWindow, timingOf, type Load } from "./window.ts";
 
+const CLIENTS = { ours: ourClient, aliOns: aliOnsClient, bare: bareClient };
 const DRAIN_LIMIT_MS = 180_000;
 
 interface Work {
@@ -16,10 +18,10 @@ interface Work {
 /** Connects a client, and adds its operations to the channel. Its twin is java/Messaging.java. */
 export async function serve(
   channel: Channel,
-  options: { nameServers: string; textFile: string; bodyBytes: number; aliOns?: boolean },
+  options: { nameServers: string; textFile: string; bodyBytes: number; client?: keyof typeof CLIENTS },
 ): Promise<void> {
   const bodies = new Bodies(await readFile(options.textFile), options.bodyBytes);
-  const client = await (options.aliOns ? aliOnsClient : ourClient)(options.nameServers);
+  const client = await CLIENTS[options.client ?? "ours"](options.nameServers);
   let consuming: ReturnType<typeof client.consume> | undefined;
 
   /** Tells of each message once, and resolves with the time of the last. */

@@ -12,6 +12,7 @@ channel.on("echo", async (args) => (await echo(args)).call(args));
 channel.on("routes", async (args) => (await import("./routes.ts")).lookUp(args));
 channel.on("nameServer", async () => (await servers()).nameServer());
 channel.on("broker", async (args) => (await servers()).broker(args));
+channel.on("bareLog", async (args) => (await import("./bare-log.ts")).serve(args));
 channel.on("connect", async (args) => (await messaging()).serve(channel, args));
 
 process.stdin.once("end", () => process.exit());

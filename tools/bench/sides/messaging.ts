@@ -28,6 +28,12 @@ export const ourServers: StartServers = async (own) => {
   return { nameServers, brokerAddresses: [address], pids: [nameServer.pid, broker.pid] };
 };
 
+export const bareLog: StartServers = async (own) => {
+  const { path } = await own(folder("store"));
+  const { pid, channel } = await own(nodeWorker());
+  return { nameServers: await channel.call<string>("bareLog", { dataDir: path }), brokerAddresses: [], pids: [pid] };
+};
+
 export function apacheServers(config: Config = {}): StartServers {
   return async (own) => {
     const cluster = await own(startApacheCluster(APACHE_VERSION, { stock: true, config }));
@@ -50,7 +56,7 @@ export function messaging(
   startClient: StartWorker,
   startServers: StartServers,
   play: (steps: Steps, round: Round) => Promise<void>,
-  clientOptions: { autoBatch?: boolean; aliOns?: boolean } = {},
+  clientOptions: { autoBatch?: boolean; client?: "aliOns" | "bare" } = {},
 ): Side {
   return {
     label,
@@ -65,7 +71,7 @@ export function messaging(
         pids: [pid, ...servers.pids],
         async run(round) {
           const work = { topic: `round-${++topics}`, count: round.count };
-          await createTopic(servers, work.topic, QUEUES);
+          if (clientOptions.client !== "bare") await createTopic(servers, work.topic, QUEUES);
           await play(
             {
               send: (inFlight) => channel.call("send", { ...work, inFlight }),
