@@ -63,7 +63,7 @@ describe.each([...load("frames.json"), ...load("captured.json")])("$name from $r
   });
 });
 
-const text = fc.string({ unit: "binary", maxLength: 20 });
+const text = fc.oneof(fc.string({ unit: "binary", maxLength: 20 }), fc.string({ maxLength: 80, size: "max" }));
 const int16 = fc.integer({ min: -32768, max: 32767 });
 const commands = fc
   .record({

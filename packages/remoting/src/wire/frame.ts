@@ -3,7 +3,8 @@ import { RemotingError } from "../errors.ts";
 import { decodeBinaryHeader, encodeBinaryHeader, fitsBinaryHeader } from "./binary-header.ts";
 import { MAX_FRAME_BYTES, SerializeType } from "./codes.ts";
 import { badFrame, type Header } from "./header.ts";
-import { decodeJsonHeader, encodeJsonHeader } from "./json-header.ts";
+import { JsonHeader } from "./json-header-writer.ts";
+import { decodeJsonHeader } from "./json-header.ts";
 
 export const PREFIX_BYTES = 8;
 export const NO_BYTES: Buffer = Buffer.alloc(0);
@@ -25,12 +26,12 @@ export class Frame {
   readonly transfer: boolean;
   /** The whole frame, length prefix included. */
   readonly sizeBytes: number;
-  readonly #header: string | Buffer;
+  readonly #header: JsonHeader | Buffer;
 
   constructor(content: FrameContent, bodyLength = content.body.length) {
     const binary = content.serializeType === SerializeType.ROCKETMQ && fitsBinaryHeader(content);
-    this.#header = binary ? encodeBinaryHeader(content) : encodeJsonHeader(content);
-    const headerBytes = Buffer.byteLength(this.#header);
+    this.#header = binary ? encodeBinaryHeader(content) : new JsonHeader(content);
+    const headerBytes = this.#header.length;
     this.body = content.body;
     this.transfer = content.transfer;
     this.sizeBytes = PREFIX_BYTES + headerBytes + bodyLength;
@@ -41,11 +42,11 @@ export class Frame {
   /** Writes everything before the body, and returns where the body goes. */
   writeHead(out: Buffer, at: number): number {
     const header = this.#header;
-    const json = typeof header === "string";
-    const headerBytes = json ? out.write(header, at + PREFIX_BYTES) : header.copy(out, at + PREFIX_BYTES);
+    const type = header instanceof JsonHeader ? SerializeType.JSON : SerializeType.ROCKETMQ;
+    header.copy(out, at + PREFIX_BYTES);
     out.writeInt32BE(this.sizeBytes - 4, at);
-    out.writeInt32BE(((json ? SerializeType.JSON : SerializeType.ROCKETMQ) << 24) | headerBytes, at + 4);
-    return at + PREFIX_BYTES + headerBytes;
+    out.writeInt32BE((type << 24) | header.length, at + 4);
+    return at + PREFIX_BYTES + header.length;
   }
 }
 

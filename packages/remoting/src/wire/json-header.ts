@@ -1,11 +1,5 @@
-import { languageName, readLanguage } from "./codes.ts";
+import { readLanguage } from "./codes.ts";
 import { badFrame, setField, type ExtFields, type Header } from "./header.ts";
-
-export function encodeJsonHeader({ code, language, version, opaque, flag, remark, extFields }: Header): string {
-  const start = `{"code":${code},"flag":${flag},"language":"${languageName(language)}","opaque":${opaque},"version":${version}`;
-  const end = `,"extFields":${JSON.stringify(extFields)}}`;
-  return remark === undefined ? start + end : `${start},"remark":${JSON.stringify(remark)}${end}`;
-}
 
 /** As lenient as Apache's servers: numbers may be quoted, null means absent, and unknown keys are ignored. */
 export function decodeJsonHeader(text: string, into: Header): void {

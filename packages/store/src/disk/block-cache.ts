@@ -1,6 +1,7 @@
 import type { FileReader } from "./file-reader.ts";
 
-export const BLOCK_BYTES = 512 * 1024;
+const BLOCK_BYTES = 512 * 1024;
+export const REACH_BYTES = 2 * BLOCK_BYTES;
 const KEPT_BLOCKS = 48;
 
 interface Block {
@@ -21,11 +22,16 @@ export class BlockCache {
     this.#files = files;
   }
 
-  /** Lends `use` the blocks that hold a range, and the first one's offset. They are reused, so no view may outlive that call. */
+  /**
+   * Lends `use` the blocks that hold a range, and the first one's offset. They are reused, so no view may outlive that
+   * call. The file must not change within `REACH_BYTES` after the range.
+   */
   async lend(path: string, from: number, to: number, use: (blocks: Buffer[], offset: number) => void): Promise<void> {
     const first = Math.floor(from / BLOCK_BYTES);
     const blocks: Block[] = [];
     for (let index = first; index * BLOCK_BYTES < to; index++) blocks.push(this.#take(path, index));
+    // A reader that has come from the block before will want the one after.
+    if (this.#indexOf(path, first - 1) !== -1) this.#take(path, first + blocks.length).users--;
     try {
       const loaded: Buffer[] = [];
       for (const { bytes, loading } of blocks) loaded.push(bytes ?? (await loading));
@@ -35,8 +41,12 @@ export class BlockCache {
     }
   }
 
+  #indexOf(path: string, index: number): number {
+    return this.#blocks.findLastIndex((block) => block.index === index && block.path === path);
+  }
+
   #take(path: string, index: number): Block {
-    const at = this.#blocks.findLastIndex((block) => block.index === index && block.path === path);
+    const at = this.#indexOf(path, index);
     const [block = this.#load(path, index)] = at === -1 ? [] : this.#blocks.splice(at, 1);
     block.users++;
     this.#blocks.push(block);

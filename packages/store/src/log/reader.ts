@@ -1,5 +1,5 @@
 import { freeBuffer } from "@rocketmq-ts/remoting";
-import { BLOCK_BYTES, BlockCache } from "../disk/block-cache.ts";
+import { BlockCache, REACH_BYTES } from "../disk/block-cache.ts";
 import type { FileReader } from "../disk/file-reader.ts";
 import { corrupt } from "../errors.ts";
 import type { StoreFolder } from "../folder.ts";
@@ -58,7 +58,7 @@ export class LogReader {
     if (spans.length === 0) return;
 
     const path = this.#folder.segmentPath(base);
-    const isShared = ({ from, to }: Span) => to - from >= LEAST_SHARED_BYTES && to + BLOCK_BYTES < cachedFrom;
+    const isShared = ({ from, to }: Span) => to - from >= LEAST_SHARED_BYTES && to + REACH_BYTES < cachedFrom;
     const readAlone = async (span: Span) => {
       const bytes = await this.#files.read(path, span.from, span.to - span.from);
       this.#copySpan(base, span, [bytes], span.from, target);

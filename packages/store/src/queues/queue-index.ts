@@ -6,6 +6,9 @@ import { ENTRY_BYTES, IndexEntries } from "./entries.ts";
 import { decodeRow, encodeIndex, pageSeed, readPages, ROW_BYTES, toPages, type Run } from "./index-file.ts";
 import type { Queue, QueueTable, Row } from "./queue-table.ts";
 
+/** Java pulls 32 messages at a time, and each read of an index is a trip to the thread pool. */
+const LEAST_READ_ENTRIES = 256;
+
 export interface QueueIndexOptions {
   readonly folder: StoreFolder;
   readonly files: FileReader;
@@ -91,15 +94,18 @@ export class QueueIndex {
     if (offset >= queue.firstRecentOffset) {
       return { base: this.newestSegment, entries: queue.recent.slice(offset - queue.firstRecentOffset, maxCount) };
     }
+    const ahead = queue.readAhead;
+    if (ahead && offset >= ahead.offset && offset < ahead.offset + ahead.entries.count) {
+      return { base: ahead.base, entries: ahead.entries.slice(offset - ahead.offset, maxCount) };
+    }
     const found = await this.#findRow(queue, offset);
     if (!found) return { base: this.newestSegment, entries: IndexEntries.fromBytes(Buffer.alloc(ENTRY_BYTES)) };
     const { base, row } = (queue.lastRead = found);
     const skip = offset - row.firstOffset;
-    const length = Math.min(maxCount, row.count - skip) * ENTRY_BYTES;
-    return {
-      base,
-      entries: IndexEntries.fromBytes(await this.#read(base, row.entriesAt + skip * ENTRY_BYTES, length)),
-    };
+    const length = Math.min(Math.max(maxCount, LEAST_READ_ENTRIES), row.count - skip) * ENTRY_BYTES;
+    const entries = IndexEntries.fromBytes(await this.#read(base, row.entriesAt + skip * ENTRY_BYTES, length));
+    queue.readAhead = entries.count > maxCount ? { base, offset, entries } : undefined;
+    return { base, entries: entries.slice(0, maxCount) };
   }
 
   async close(): Promise<void> {

@@ -24,6 +24,8 @@ export class Queue implements QueueBounds {
   recent = new IndexEntries();
   /** The sealed segment it was last read from, where a search starts. */
   lastRead: { readonly base: number; readonly row: Row } | undefined;
+  /** Entries that were read with those that its last reader wanted, and that come next. */
+  readAhead: { readonly base: number; readonly offset: number; readonly entries: IndexEntries } | undefined;
   deleted = false;
 
   constructor(topic: string, queueId: number, slot: number, firstSegment: number) {
