@@ -6,7 +6,7 @@ import { publish } from "./publish.ts";
 import { describeMachine, report } from "./report.ts";
 import { ROWS } from "./rows.ts";
 
-const FULL: Plan = { scale: 1, maxWarmUps: 12, rounds: 3 };
+const FULL: Plan = { scale: 1, maxWarmUps: 20, rounds: 7 };
 const QUICK: Plan = { scale: 0.05, maxWarmUps: 0, rounds: 1 };
 
 try {

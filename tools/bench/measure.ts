@@ -61,9 +61,9 @@ function speedOf(sample: Sample | undefined, by: string): number {
   return by === "p99" ? 1 / (sample?.p99Ms ?? Infinity) : (sample?.perSecond ?? 0);
 }
 
-/** Steady means that two rounds in a row have failed to beat the best before them by 5%. */
+/** Steady means that three rounds in a row have failed to beat the best before them by 5%. */
 function isSteady(rates: readonly number[]): boolean {
-  return rates.length > 2 && Math.max(...rates.slice(-2)) < 1.05 * Math.max(...rates.slice(0, -2));
+  return rates.length > 3 && Math.max(...rates.slice(-3)) < 1.05 * Math.max(...rates.slice(0, -3));
 }
 
 async function runRound(contender: Contender, count: number): Promise<Sample[]> {

@@ -15,13 +15,19 @@ import { Outbox } from "./outbox.ts";
 const CONGESTED_BYTES = 1024 * 1024;
 /** Silence for this long, on top of timeouts, is worth failing the calls that still wait. */
 const DEAD_SILENCE_MS = 3000;
+/**
+ * A server that has taken this many frames and bytes in one go reads no more until the next turn of the loop. Node
+ * would read 2 MiB first, while replies, the disk and other connections wait.
+ */
+const TURN_FRAMES = 16;
+const TURN_BYTES = 64 * 1024;
 
 /** What a connection needs from its endpoint. */
 export interface ConnectionHost {
   readonly maxFrameBytes: number;
   readonly maxUnwrittenBytes: number;
   /** A client never stops reading for its own output: two ends that both did could wait for each other for ever. */
-  readonly pausesWhenCongested: boolean;
+  readonly pauses: boolean;
   opened(connection: SocketConnection): void;
   request(connection: SocketConnection, request: RemotingCommand): void;
   /** The memory that the connection holds has changed by `deltaBytes`. */
@@ -224,6 +230,7 @@ export class SocketConnection implements Connection {
     if (this.#dispatching) return;
     this.#dispatching = true;
     let frames = 0;
+    const waitingBytes = this.#decoder.bufferedBytes;
     try {
       for (let command; !this.#mustPause() && (command = this.#decoder.next()); frames++) {
         if (!command.isResponseType()) this.#host.request(this, command);
@@ -234,6 +241,7 @@ export class SocketConnection implements Connection {
     }
     this.#dispatching = false;
     if (frames > 0) this.#lastFrameMs = this.#paused ? performance.now() : this.#lastReadMs;
+    if (this.#host.pauses && frames >= TURN_FRAMES && waitingBytes >= TURN_BYTES) setImmediate(this.holdReading());
     if (this.#paused !== this.#mustPause()) {
       this.#paused = !this.#paused;
       if (this.#paused) this.#socket.pause();
@@ -244,7 +252,7 @@ export class SocketConnection implements Connection {
 
   #mustPause(): boolean {
     if (this.closed || this.#peerLeft) return this.closed;
-    return this.#holds > 0 || (this.#host.pausesWhenCongested && this.congested);
+    return this.#holds > 0 || (this.#host.pauses && this.congested);
   }
 
   #account(): void {

@@ -60,7 +60,7 @@ export abstract class RemotingEndpoint<Target> implements AsyncDisposable {
         options.maxUnwrittenBytes ?? (role === "server" ? 64 : 256) * 2 ** 20,
         1,
       ),
-      pausesWhenCongested: role === "server",
+      pauses: role === "server",
       opened: (connection) =>
         this.#emit((listener) => listener.onChannelConnect?.(connection.remoteAddress, connection)),
       request: (connection, request) => this.#dispatcher.dispatch(connection, request),
