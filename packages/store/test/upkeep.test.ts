@@ -31,6 +31,18 @@ test("messages are found by key in every segment, with or without the index", as
   await check(await open(directory));
 });
 
+test("keys that are indexed as the log grows are each found once, across rolls and a restart", async () => {
+  const directory = await tempFolder();
+  const options = { segmentBytes: 1_500_000, tailCacheBytes: 0 };
+  let store = await open(directory, options);
+  for (let i = 0; i < 60; i++) {
+    if (i === 25) store = await store.close().then(() => open(directory, options));
+    store.append(message(Buffer.alloc(100_000)));
+    await store.append(keyed(`m${i}`, "all")).stored;
+    if (i % 20 === 19) expect(await find(store, "all")).toEqual(Array.from({ length: i + 1 }, (_, j) => `m${j}`));
+  }
+});
+
 test("a message larger than a scan's step is indexed, from memory and from disk", async () => {
   const directory = await tempFolder();
   const store = await open(directory);

@@ -1,7 +1,7 @@
 /** An open file. */
 export interface DiskFile {
   size(): Promise<number>;
-  /** Gives fewer bytes only where the file ends. It may put them in `spare`, a buffer of that length. */
+  /** Gives a buffer for the caller to keep, short only where the file ends. It may be `spare`, which has that length. */
   read(offset: number, length: number, spare?: Buffer): Promise<Buffer>;
   /** Writes every byte or rejects. With `sync`, these bytes are durable once it resolves; earlier ones need not be. */
   write(offset: number, buffers: readonly Buffer[], options?: { sync: boolean }): Promise<void>;
