@@ -45,7 +45,8 @@ export function measure(row: Row, plan: Plan, log: (line: string) => void): Prom
       sides.push({ label, steady: steady(), rounds: [], take });
     }
     for (let round = 1; round <= plan.rounds; round++) {
-      for (const { rounds, take } of sides) {
+      // Back and forth, so that no side always follows the same one.
+      for (const { rounds, take } of round % 2 ? sides : sides.toReversed()) {
         // The side before may have left unwritten pages, and this one has been idle.
         execFileSync("sync");
         if (!row.cold) await take("lead-in", LEAD_IN);

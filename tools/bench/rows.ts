@@ -67,6 +67,7 @@ export const ROWS: readonly Row[] = [
       messaging("Our client on Apache", nodeWorker, apache, sendingAndDraining),
       messaging("Java on our broker", javaWorker, ours, sendingAndDraining),
       { ...messaging("ali-ons on Apache", nodeWorker, apache, sendingAndDraining, { client: "aliOns" }), share: 0.1 },
+      messaging("Ours with ASYNC_FLUSH", nodeWorker, (own) => ourServers(own, true), sendingAndDraining),
       messaging(BARE, nodeWorker, bareLog, sendingAndDraining, { client: "bare" }),
     ],
   },

@@ -3,7 +3,16 @@ export async function nameServer(): Promise<string> {
   return (await startNameServer({ listenPort: 0 })).address;
 }
 
-export async function broker({ nameServers, dataDir }: { nameServers: string; dataDir: string }): Promise<string> {
+export async function broker({
+  nameServers,
+  dataDir,
+  unsynced,
+}: {
+  nameServers: string;
+  dataDir: string;
+  unsynced: boolean;
+}): Promise<string> {
   const { startBroker } = await import("@rocketmq-ts/broker");
-  return (await startBroker({ namesrvAddr: nameServers, storePathRootDir: dataDir, listenPort: 0 })).address;
+  const config = { namesrvAddr: nameServers, storePathRootDir: dataDir, listenPort: 0 };
+  return (await startBroker(unsynced ? { ...config, flushDiskType: "ASYNC_FLUSH" } : config)).address;
 }

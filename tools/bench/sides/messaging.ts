@@ -20,13 +20,13 @@ export function shared(start: StartServers): StartServers {
   return (own) => (started ??= start(own));
 }
 
-export const ourServers: StartServers = async (own) => {
+export async function ourServers(own: Own, unsynced = false): ReturnType<StartServers> {
   const { path } = await own(folder("store"));
   const [nameServer, broker] = [await own(nodeWorker()), await own(nodeWorker())];
   const nameServers = await nameServer.channel.call<string>("nameServer");
-  const address = await broker.channel.call<string>("broker", { nameServers, dataDir: path });
+  const address = await broker.channel.call<string>("broker", { nameServers, dataDir: path, unsynced });
   return { nameServers, brokerAddresses: [address], pids: [nameServer.pid, broker.pid] };
-};
+}
 
 export const bareLog: StartServers = async (own) => {
   const { path } = await own(folder("store"));
