@@ -19,6 +19,7 @@ import { quote } from "@rocketmq-ts/remoting";
 import { PATIENT, type BrokerChoice, type Brokers } from "./brokers.ts";
 
 const DEFAULT_QUEUES = 8;
+const REPEAT_MS = 1000;
 const ROUTE_WAIT_MS = 15_000;
 
 export interface TopicSettings extends BrokerChoice {
@@ -196,8 +197,11 @@ export class Topics {
     brokerName: string,
     header: Shape & Partial<Pick<TopicConfig, "order" | "topicSysFlag" | "topicFilterType">> & { topic: string },
   ) {
-    await this.#cluster.transport.call(address, requests.updateAndCreateTopic, { header }, PATIENT);
+    const put = (config: typeof header) =>
+      this.#cluster.transport.call(address, requests.updateAndCreateTopic, { header: config }, PATIENT);
+    await put(header);
     const deadlineMs = performance.now() + ROUTE_WAIT_MS;
+    let repeatAtMs = performance.now() + REPEAT_MS;
     const sized = (each: QueueData) =>
       each.brokerName === brokerName &&
       each.readQueueNums === header.readQueueNums &&
@@ -211,6 +215,13 @@ export class Topics {
         throw new RocketMQError("TIMEOUT", `${address} took ${quote(header.topic)}, but has not told the name server`, {
           address,
         });
+      if (!shown && performance.now() > repeatAtMs) {
+        // A busy Apache cluster can fail to pass a change on. Its broker may ignore a plain repeat, so a
+        // field that has no effect is changed, and changed back.
+        await put({ ...header, topicFilterType: header.topicFilterType === "MULTI_TAG" ? "SINGLE_TAG" : "MULTI_TAG" });
+        await put(header);
+        repeatAtMs = performance.now() + REPEAT_MS * Math.random();
+      }
       await sleep(20);
     }
   }
