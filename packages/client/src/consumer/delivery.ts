@@ -29,6 +29,10 @@ function topicOf({ record }: Item, via: Subscription): string {
   return via.codec ? via.topic : (record?.property(Property.RETRY_TOPIC) ?? via.topic);
 }
 
+function subscriptionOf(item: Item, { settings, via }: Origin): Subscription | undefined {
+  return via.codec ? via : settings.subscriptions.get(topicOf(item, via));
+}
+
 /** One call of a handler, from decoding its messages to its result. */
 export class Delivery implements HandlerContext {
   /** After decoding, only those that this delivery decides. */
@@ -38,12 +42,11 @@ export class Delivery implements HandlerContext {
   #controller: AbortController | undefined;
 
   constructor(origin: Origin, items: readonly Item[]) {
-    const { cluster, settings, via, queue } = origin;
+    const { cluster, via, queue } = origin;
     this.#origin = origin;
     this.#items = items;
     this.messages = items.map((item) => {
-      const topic = topicOf(item, via);
-      const userTopic = (via.codec ? via : settings.subscriptions.get(topic))?.userTopic ?? cluster.userName(topic);
+      const userTopic = subscriptionOf(item, origin)?.userTopic ?? cluster.userName(topicOf(item, via));
       return new ReceivedMessage(item.record as MessageRecord, userTopic, queue, item.failures);
     });
   }
@@ -80,8 +83,7 @@ export class Delivery implements HandlerContext {
 
   #decode(index: number): Promise<void> | undefined {
     const message = this.messages[index] as ReceivedMessage;
-    const { settings, via } = this.#origin;
-    const codec = via.codec ?? settings.subscriptions.get(topicOf(this.#items[index] as Item, via))?.codec;
+    const codec = subscriptionOf(this.#items[index] as Item, this.#origin)?.codec;
     if (codec) return message.decode(codec);
     const text = `${describeMessage(message)} is a retry from ${quote(message.topic)}, which this consumer does not take`;
     throw new RocketMQError("DECODE_FAILED", text, { messages: [message] });
